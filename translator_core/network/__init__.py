@@ -1,0 +1,1 @@
+"""The encoder-decoder in Keras, for training and for compiling."""

@@ -1,0 +1,1 @@
+"""PNG pictures of what a network does."""
