@@ -1,0 +1,26 @@
+"""The `tandem` command. Its modules only parse and wire, and import what is heavy when they run."""
+
+import sys
+
+import typer
+from dotenv import load_dotenv
+
+from bot.cli.translate import translate
+from translator_core.errors import TandemError
+
+app = typer.Typer(
+    help="A self-hosted translator for Telegram.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command()(translate)
+
+
+def main() -> None:
+    load_dotenv(".env")
+    try:
+        app()
+    except (TandemError, OSError) as error:
+        sys.exit(f"tandem: {error}")
