@@ -1,0 +1,1 @@
+"""Corpora, training, fine-tuning and evaluation."""
