@@ -5,6 +5,9 @@ import sys
 import typer
 from dotenv import load_dotenv
 
+from bot.cli.db import db
+from bot.cli.doctor import doctor
+from bot.cli.evaluate import evaluate
 from bot.cli.translate import translate
 from translator_core.errors import TandemError
 
@@ -16,6 +19,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(translate)
+app.command()(evaluate)
+app.command()(doctor)
+app.add_typer(db, name="db")
 
 
 def main() -> None:

@@ -1,0 +1,94 @@
+"""Translates pieces in batches, trying harder on each one whose output fails a check.
+
+The steps are: a wider beam, then names and numbers protected, then the piece cut in two.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from translator_core.engine import Engine, Hypothesis, Sentence
+from translator_core.text.checks import Fault, faults
+from translator_core.text.draft import Draft, Piece, prepare
+from translator_core.text.sentences import halves
+
+_WIDE_BEAM = 4
+_FULLEST = 0.8  # models lose clauses well before their longest training sentence
+_SHORTEST_TO_CUT = 30
+_LESS_LIKELY = 0.6  # how far below the best score a hypothesis is still plausible
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    draft: Draft
+    hypotheses: list[Hypothesis]  # equally sound, the best first
+
+
+@dataclass(frozen=True, slots=True)
+class _Attempt:
+    owner: int
+    draft: Draft
+    beam: int
+    guarded: Fault = Fault.NONE
+
+
+def solve(pieces: Sequence[Piece], beam: int) -> list[list[Solution]]:
+    """For each piece, its parts' solutions in no set order. A part with no sound translation has none."""
+    solutions: list[list[Solution]] = [[] for _ in pieces]
+    pending = [
+        attempt for owner, piece in enumerate(pieces) for attempt in _first_attempts(owner, piece, beam)
+    ]
+    while pending:
+        attempts, pending = pending, []
+        for attempt, hypotheses in zip(attempts, _run(attempts), strict=True):
+            fault, best = _least_faulty(attempt.draft, hypotheses)
+            if fault and (retries := _retries(attempt, fault, beam)):
+                pending += retries
+            elif fault < Fault.NUMBER:
+                solutions[attempt.owner].append(Solution(attempt.draft, best))
+    return solutions
+
+
+def _first_attempts(owner: int, piece: Piece, beam: int) -> Iterator[_Attempt]:
+    draft = prepare(piece)
+    if draft and piece.engine.fullness(draft.text.text) <= _FULLEST:
+        yield _Attempt(owner, draft, beam)
+    else:
+        yield from _halved(owner, piece, beam)
+
+
+def _halved(owner: int, piece: Piece, beam: int) -> Iterator[_Attempt]:
+    for half in halves(piece.sentence) or []:
+        yield from _first_attempts(owner, replace(piece, sentence=half, complete=False), beam)
+
+
+def _retries(attempt: _Attempt, fault: Fault, beam: int) -> list[_Attempt]:
+    piece = attempt.draft.piece
+    if attempt.beam < _WIDE_BEAM:
+        return [replace(attempt, beam=_WIDE_BEAM)]
+    guarded = attempt.guarded | fault & (Fault.NAME | Fault.NUMBER)
+    if guarded != attempt.guarded:
+        draft = prepare(piece, keep_names=Fault.NAME in guarded, keep_numbers=Fault.NUMBER in guarded)
+        if draft:
+            return [replace(attempt, draft=draft, guarded=guarded)]
+    if fault >= Fault.NUMBER or (len(piece.sentence.text) >= _SHORTEST_TO_CUT and Fault.OMISSION in fault):
+        return list(_halved(attempt.owner, piece, beam))
+    return []
+
+
+def _run(attempts: Sequence[_Attempt]) -> list[list[Hypothesis]]:
+    """One engine call for each engine and beam; a sentence that recurs is translated once."""
+    batches: defaultdict[tuple[Engine, int], dict[Sentence, list[Hypothesis]]] = defaultdict(dict)
+    jobs = [(batches[a.draft.piece.engine, a.beam], a.draft.sentence) for a in attempts]
+    for batch, sentence in jobs:
+        batch[sentence] = []
+    for (engine, beam), batch in batches.items():
+        batch.update(zip(list(batch), engine.translate(list(batch), beam), strict=True))
+    return [batch[sentence] for batch, sentence in jobs]
+
+
+def _least_faulty(draft: Draft, hypotheses: list[Hypothesis]) -> tuple[Fault, list[Hypothesis]]:
+    plausible = [h for h in hypotheses if h.score >= hypotheses[0].score - _LESS_LIKELY]
+    found = [faults(draft, hypothesis) for hypothesis in plausible]
+    least = min(found, default=Fault.INVENTION)
+    return least, [hypothesis for hypothesis, fault in zip(plausible, found, strict=True) if fault == least]

@@ -1,0 +1,1 @@
+"""For each language its conventions (.toml) and word counts (.tsv). Both are optional."""

@@ -1,0 +1,105 @@
+"""The writer's capitals and final punctuation: taken off for the model, put back on its output."""
+
+from dataclasses import dataclass
+
+import regex
+
+from translator_core.text.conventions import conventions, whole_words
+from translator_core.text.lexicon import WORD, lexicon
+from translator_core.text.protected import KEPT
+from translator_core.text.traced import Traced
+
+_DOTTED = regex.compile(r"(?r)\b(?:\pL\.\pL|etc)$")
+_OPENING = regex.compile(r"""["«(¿¡' ]*+(\pL[\pL\pM]*+)""")
+_INVERTED = regex.compile("[¿¡]")
+_CLOSED = regex.compile(r"""(?r)[.!?] ?["»)]$""")
+
+
+@dataclass(frozen=True, slots=True)
+class Manner:
+    upper: bool
+    lower: bool  # the whole message has no capital
+    small_start: bool
+    ending: str
+
+    @classmethod
+    def of(cls, sentence: str, lower: bool) -> "Manner":
+        opening = _OPENING.match(sentence)
+        return cls(
+            upper=sentence.isupper(),
+            lower=lower,
+            small_start=bool(opening and opening[1].islower()),
+            ending=sentence[_ending_start(sentence) :].strip(),
+        )
+
+    def remove(self, sentence: Traced, language: str, complete: bool) -> Traced:
+        """The sentence as a careful writer would type it. Only a `complete` one gains a full stop."""
+        if self.upper or self.lower or _is_title_case(sentence.text, language):
+            capitals = lexicon(language).capitals
+            sentence = sentence.sub(WORD, lambda word: capitals.get(word[0].lower(), word[0].lower()))
+        text = sentence.text
+        edits = []
+        if opening := _OPENING.match(text):
+            edits.append((opening.start(1), opening.start(1) + 1, opening[1][0].upper()))
+        if complete or self.ending:
+            ending = _spaced(self._plain_ending(text, language), language)
+            edits.append((_ending_start(text), len(text), ending))
+        return sentence.edit(edits)
+
+    def restore(self, output: Traced, source: str, language: str) -> Traced:
+        """`output` in this manner; `source` is the sentence that the model read."""
+        end = _ending_start(output.text)
+        ending = self.ending or "." * bool(_DOTTED.search(output.text[max(0, end - 4) : end]))
+        if not _CLOSED.search(output.text[max(0, end - 3) : end]):
+            output = output.edit([(end, len(output.text), _spaced(ending, language))])
+        if not self.ending:
+            output = output.sub(_INVERTED, "")
+        if self.upper or self.lower:
+            return output.sub(WORD, lambda word: word[0].upper() if self.upper else word[0].lower())
+        opening = _OPENING.match(output.text)
+        if not opening:
+            return output
+        word = opening[1]
+        small = self.small_start and not _keeps_capital(word, source, language)
+        return output.edit([(*opening.span(1), (word[0].lower() if small else word[0].upper()) + word[1:])])
+
+    def _plain_ending(self, text: str, language: str) -> str:
+        for mark in ("?", "!", ":", "。"):
+            if mark in self.ending:
+                return mark
+        if ".." in self.ending:
+            return "..."
+        if _CLOSED.search(text[-3:]):
+            return ""
+        start = len(text) - len(text.lstrip(f"{KEPT}, "))
+        return (
+            "?" if not self.ending and whole_words(conventions(language).question).match(text, start) else "."
+        )
+
+
+def _ending_start(text: str) -> int:
+    return len(text.rstrip(" .!?,;:。"))
+
+
+def _spaced(ending: str, language: str) -> str:
+    return f" {ending}" if ending and ending[0] in conventions(language).spaced_punctuation else ending
+
+
+def _is_title_case(text: str, language: str) -> bool:
+    """Every Word With A Capital, as opposed to a row of names."""
+    words = text.split()
+    small = conventions(language).determiners | conventions(language).prepositions
+    return (
+        len(words) > 2
+        and not any(w[0].islower() for w in words)
+        and any(w.lower() in small for w in words[1:])
+    )
+
+
+def _keeps_capital(word: str, source: str, language: str) -> bool:
+    return (
+        word.lower() in lexicon(language).capitals
+        or (not word[1:].islower() and len(word) > 1)
+        or (len(word) > 2 and word in source[1:])
+        or conventions(language).capital_nouns
+    )

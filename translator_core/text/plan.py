@@ -1,0 +1,80 @@
+"""Decides what to do with each sentence of a request, and builds the answer."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+from translator_core.engine import Formality
+from translator_core.errors import LanguageError, TandemError
+from translator_core.routes import Routes
+from translator_core.text.attempts import Solution
+from translator_core.text.draft import Piece, shielded
+from translator_core.text.message import Message, assemble
+from translator_core.text.rendering import render
+from translator_core.text.sentences import has_words, trimmed
+from translator_core.translation import Outcome, Request, Translation
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    request: Request
+    source: str
+    target: str
+    pieces: list[Piece]
+    otherwise: Outcome  # if no piece is translated
+    version: str
+
+    @classmethod
+    def make(cls, request: Request, routes: Routes) -> "Plan":
+        _check(request, routes)
+        message = Message.read(request, routes.languages)
+        source = message.language or _presumed_source(request, routes)
+        target = request.to or _other_language(request.source or source, request, routes)
+        pieces = []
+        for sentence, language in message.sentences:
+            if (language, target) in routes.directions:
+                sentence = trimmed(shielded(sentence, language))
+                if has_words(sentence.text):
+                    engine = routes.engine(language, target)
+                    pieces.append(Piece(request, sentence, language, target, engine, message.lower))
+        if pieces and all(piece.source != source for piece in pieces):
+            source = pieces[0].source
+        if not message.language or (source, target) in routes.directions:
+            otherwise = Outcome.NOTHING_TO_TRANSLATE
+        else:
+            otherwise = Outcome.ALREADY_IN_TARGET if source == target else Outcome.OTHER_LANGUAGE
+        version = next((piece.engine for piece in pieces if piece.source == source), routes.main).version
+        return cls(request, source, target, pieces, otherwise, version)
+
+    def finish(self, solutions: Sequence[Solution], public: Collection[str]) -> Translation:
+        request = self.request
+        renderings = [render(solution.draft, solution.hypotheses[0]) for solution in solutions]
+        text, styles, alignments = assemble(request, renderings, public)
+        outcome = Outcome.TRANSLATED if renderings else self.otherwise
+        return Translation(
+            text, request.text, self.source, self.target, outcome, self.version, styles, alignments
+        )
+
+
+def _check(request: Request, routes: Routes) -> None:
+    if request.formality not in get_args(Formality):
+        raise TandemError(f"The formality must be informal or formal, not {request.formality!r}.")
+    source, to = request.source, request.to
+    if any(
+        code not in routes.languages for code in (source, to, *(request.pair or ())) if code is not None
+    ) or not (source == to or any(source in (None, a) and to in (None, b) for a, b in routes.directions)):
+        raise LanguageError(routes.explain_missing(source, to, request.pair))
+
+
+def _presumed_source(request: Request, routes: Routes) -> str:
+    candidates = (request.source, request.hint, *(request.pair or ()), *routes.languages)
+    return next(code for code in candidates if code in routes.languages and code != request.to)
+
+
+def _other_language(source: str, request: Request, routes: Routes) -> str:
+    candidates = request.pair or routes.languages
+    reachable = [code for code in candidates if (source, code) in routes.directions]
+    if reachable:
+        return reachable[0]
+    targets = [code for code in candidates if any(code == target for _, target in routes.directions)]
+    return next((code for code in (source, request.hint) if code in targets), (targets or candidates)[0])

@@ -1,0 +1,110 @@
+"""Turns an engine's output into the text that replaces a sentence in the message."""
+
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+import regex
+
+from translator_core.engine import Hypothesis, Span
+from translator_core.text.alignment import align, matching_words
+from translator_core.text.draft import Draft
+from translator_core.text.traced import Edit, Traced
+from translator_core.translation import Alignment
+
+_FIRST_SLOT = 0xF0000
+_SLOT = regex.compile("[\U000f0000-\U000f0fff]")
+_SPACES = regex.compile(r"^ ++| ++$|(?<= ) ++")
+
+
+@dataclass(frozen=True, slots=True)
+class Rendering:
+    """Source spans index the message; target spans index `text`."""
+
+    span: Span
+    text: str
+    copies: list[tuple[Span, int]]  # what was copied from the message, and where it starts
+    alignment: Alignment  # by word; a guess from word order if there is no `heatmap`
+    heatmap: Alignment | None  # the model's real attention, in the model's own unit
+
+
+def render(draft: Draft, hypothesis: Hypothesis) -> Rendering:
+    """Until the last step each copied span is one character, so that no edit can touch it."""
+    piece, message = draft.piece, draft.piece.request.text
+    marks = {stand_in: chr(_FIRST_SLOT + i) for i, stand_in in enumerate(draft.slots)}
+    copied = {marks[stand_in]: span for stand_in, span in draft.slots.items()}
+    output = Traced.of(hypothesis.text)
+    if marks:
+        output = output.sub(draft.stand_in_pattern, lambda stand_in: marks[stand_in[0]])
+        output = output.edit(_spacing(output.text, copied, message))
+    output = output.sub(_SPACES, "")
+    for emphasis in draft.emphases:
+        words = matching_words(align(draft, hypothesis, output), emphasis.span)
+        start, end = words[0][0], words[-1][1]
+        if not _SLOT.search(output.text, start, end):
+            output = output.edit([(start, end, emphasis.applied_to(output.text[start:end]))])
+    output = draft.manner.restore(output, draft.text.text, piece.target)
+    if draft.line_breaks:
+        breaks = {chr(_FIRST_SLOT + len(marks) + i): span for i, span in enumerate(draft.line_breaks)}
+        output = output.edit(_wrapping(output.text, align(draft, hypothesis, output), breaks))
+        copied |= breaks
+    alignment = heatmap = align(draft, hypothesis, output)
+    if piece.engine.unit == "char":
+        heatmap = align(draft, hypothesis, output, by_character=True)
+    rendering = Rendering(
+        piece.sentence.span, output.text, [], alignment, heatmap if hypothesis.attention else None
+    )
+    return filled(rendering, copied, message)
+
+
+def filled(rendering: Rendering, copied: dict[str, Span], message: str) -> Rendering:
+    """The rendering with each mark in `copied` replaced by its span of the message."""
+    if not copied:
+        return rendering
+    parts = [message[slice(*copied[c])] if c in copied else c for c in rendering.text]
+    at = list(accumulate(map(len, parts), initial=0))
+
+    def moved(alignment: Alignment) -> Alignment:
+        spans = alignment.target_spans
+        rows = [row for row, (start, _) in enumerate(spans) if not parts[start].isspace()]
+        moved_spans = [(at[spans[row][0]], at[spans[row][1]]) for row in rows]
+        return Alignment(alignment.source_spans, moved_spans, alignment.weights[rows])
+
+    copies = [(copied[c], at[i]) for i, c in enumerate(rendering.text) if c in copied]
+    heatmap = rendering.heatmap and moved(rendering.heatmap)
+    return Rendering(rendering.span, "".join(parts), copies, moved(rendering.alignment), heatmap)
+
+
+def _spacing(text: str, copied: dict[str, Span], message: str) -> list[Edit]:
+    """A copied span stays apart from its neighbours if it was, and attached to a word if it was."""
+    edits: list[Edit] = []
+    for slot in _SLOT.finditer(text):
+        (start, end), at = copied[slot[0]], slot.start()
+        before, after = message[start - 1 : start], message[end : end + 1]
+        if text[at - 1 : at].isalnum() and not before.isalnum():
+            edits.append((at, at, " "))
+        elif before.isalnum() and text[at - 1 : at] == " " and text[at - 2 : at - 1].isalnum():
+            edits.append((at - 1, at, ""))
+        following = text[at + 1 : at + 2]
+        if (following.isalnum() and not after.isalnum()) or following in copied:
+            edits.append((at + 1, at + 1, " "))
+        elif after.isalnum() and following == " ":
+            edits.append((at + 1, at + 2, ""))
+    return edits
+
+
+def _wrapping(text: str, alignment: Alignment, breaks: dict[str, Span]) -> list[Edit]:
+    """Puts each line break at the space that leaves the most words on the line that they came from."""
+    gaps = [i for i, c in enumerate(text) if c == " " and text[i + 1] not in "?!:;»"]
+    starts = np.array([start for start, _ in alignment.target_spans])
+    edits: list[Edit] = []
+    for n, (mark, (position, _)) in enumerate(breaks.items()):
+        free = gaps[: max(1, len(gaps) - (len(breaks) - n - 1))]
+        if not free:
+            edits.append((len(text), len(text), mark))
+            continue
+        above = alignment.weights[:, [start < position for start, _ in alignment.source_spans]].sum(axis=1)
+        gap = max(free, key=lambda gap: (above[starts < gap] - 0.5).sum())
+        edits.append((gap, gap + 1, mark))
+        gaps = gaps[gaps.index(gap) + 1 :]
+    return edits

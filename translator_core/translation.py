@@ -1,0 +1,65 @@
+"""What callers ask of the translator, and what they get back."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from translator_core.engine import Formality, Span
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    """A range of code points and the caller's label for it, which comes back on the translated words."""
+
+    start: int
+    end: int
+    label: Hashable
+    verbatim: bool = False  # code, a mention: copied, never translated
+    hidden: bool = False  # a spoiler: when in doubt, more is covered rather than less
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    text: str
+    to: str | None = None  # none: the other language of `pair`
+    source: str | None = None  # none: detect it
+    pair: tuple[str, str] | None = None  # none: the model's own two languages
+    hint: str | None = None  # the writer's usual language, which settles words like "ok"
+    formality: Formality = "informal"
+    styles: Sequence[Style] = ()
+
+
+class Outcome(StrEnum):
+    """In all but the first case, the text comes back unchanged."""
+
+    TRANSLATED = "translated"
+    NOTHING_TO_TRANSLATE = "nothing_to_translate"
+    ALREADY_IN_TARGET = "already_in_target"
+    OTHER_LANGUAGE = "other_language"
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """One sentence's attention by word (by character for a character model).
+
+    The spans index the whole message and its whole translation.
+    """
+
+    source_spans: Sequence[Span]
+    target_spans: Sequence[Span]
+    weights: NDArray[np.float32]  # [target spans, source spans]; each row sums to 1
+
+
+@dataclass(frozen=True, slots=True)
+class Translation:
+    text: str
+    source_text: str
+    source_language: str
+    target_language: str
+    outcome: Outcome
+    model_version: str
+    styles: Sequence[Style] = ()
+    alignments: Sequence[Alignment] = ()
