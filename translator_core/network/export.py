@@ -6,6 +6,7 @@ dynamic shapes. Each graph is one loop body, or the work between two loops.
 
 import sys
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ import tensorflow as tf
 from keras import ops
 
 from translator_core.errors import ModelError, TandemError
-from translator_core.network.layers import Tensor, normalize
+from translator_core.network.layers import Tensor
 from translator_core.network.network import Network
 from translator_core.runtime.folder import ModelFolder, quantize
 from translator_core.runtime.graphs import CompiledNetwork
@@ -21,12 +22,12 @@ from translator_core.runtime.vocabulary import END, PAD, START
 
 Shape = tuple[int | None, ...]
 Graph = tuple[Callable[..., list[Tensor]], list[Shape]]
-TOLERANCE = 0.15  # of probability mass; int8 rounding moves a few hundredths, a broken graph nearly all
+TOLERANCE = 0.25  # in log-probability; int8 rounding costs a few hundredths
 
 
 def export(folder: ModelFolder, out: Path) -> None:
     network = Network.load(folder)
-    for name, (function, shapes) in _graphs(network):
+    for name, (function, shapes) in _graphs(network, folder.config.drawn_head):
         traced = tf.function(function, autograph=False).get_concrete_function(*map(tf.TensorSpec, shapes))
         converter = tf.lite.TFLiteConverter.from_concrete_functions([traced])
         converter.optimizations = [tf.lite.Optimize.DEFAULT]
@@ -38,28 +39,25 @@ def export(folder: ModelFolder, out: Path) -> None:
     _check(network, CompiledNetwork(out, network.config))
 
 
-def _graphs(network: Network) -> Iterator[tuple[str, Graph]]:
+def _graphs(network: Network, head: int) -> Iterator[tuple[str, Graph]]:
     for layer in range(network.config.recurrent_layers):
         yield f"read{layer}", _read(network, layer)
         yield f"encode{layer}", _encode(network, layer)
-    yield "decode", _decode(network)
+    yield "decode", _decode(network, head)
 
 
 def _read(network: Network, layer: int) -> Graph:
-    """One step of a recurrent encoder layer: a token and a state for each direction -> the next states."""
+    """One step of a recurrent encoder layer: each direction's token, then its state -> the next states."""
     mixer, width, parts = network.encoder[layer].mixer, network.config.width, network.config.state_parts
+    directions = len(mixer.readers)
 
     def read(*inputs: Tensor) -> list[Tensor]:
-        given, states = iter(inputs), []
-        for reader in mixer.readers:
-            token = ops.reshape(
-                normalize(mixer.norm, ops.reshape(next(given), (-1, 1, width)), None), (-1, width)
-            )
-            states += reader.cell(token, [next(given) for _ in range(parts)])[1]
-        return states
+        states, new_states = iter(inputs[directions:]), []
+        for reader, token in zip(mixer.readers, inputs, strict=False):
+            new_states += reader.cell(mixer.norm(token), list(islice(states, parts)))[1]
+        return new_states
 
-    directions = len(mixer.readers)
-    return read, [(None, width), *[(None, width // directions)] * parts] * directions
+    return read, [*[(None, width)] * directions, *[(None, width // directions)] * (directions * parts)]
 
 
 def _encode(network: Network, layer: int) -> Graph:
@@ -72,42 +70,45 @@ def _encode(network: Network, layer: int) -> Graph:
             return [x]
         for later in network.encoder[layer + 1 :]:
             x = later(x, real)[0]
-        return [part for prepared in network.prepare(x, real) for part in prepared]
+        return [part for _, *keys_and_values in network.prepare(x, real) for part in keys_and_values]
 
-    return encode, [(None, None, config.width), (None, None, config.width), (None, None)]
+    return encode, [(None, config.width), (None, config.width), (None, None)]
 
 
-def _decode(network: Network) -> Graph:
-    """One decoder step for K hypotheses of each of B sentences, which share their keys and values."""
+def _decode(network: Network, head: int) -> Graph:
+    """One decoder step: a token, states and the source -> probabilities, states and attention."""
     config = network.config
     count = config.decoder_layers * config.state_parts
 
     def decode(y: Tensor, *inputs: Tensor) -> list[Tensor]:
-        states, source, new_states = iter(inputs[:count]), iter(inputs[count + 1 :]), []
+        states, real, prepared = iter(inputs[:count]), inputs[count : count + 1], iter(inputs[count + 1 :])
+        new_states = []
         for block in network.decoder:
-            rows = ops.reshape(normalize(block.norm, y, None), (-1, config.width))
-            read, state = block.cell.cell(rows, [next(states) for _ in range(config.state_parts)])
+            source = [*real, *islice(prepared, 2)]
+            y, weights, state = block.step(y, list(islice(states, config.state_parts)), source)
             new_states += state
-            prepared = [next(source), next(source)] if block.attention else []
-            y, weights = block.merge(y, ops.reshape(read, ops.shape(y)), prepared, inputs[count], None)
-        features = ops.reshape(normalize(network.decoder_norm, y, None), (-1, config.width))
-        return [ops.softmax(network.logits(features)), *new_states, *([] if weights is None else [weights])]
+        probabilities = ops.softmax(network.logits(network.decoder_norm(y)))
+        return [probabilities, *new_states, *([] if weights is None else [weights[:, head : head + 1]])]
 
-    sizes = [config.attention_width, config.width] * config.decoder_layers if config.attention_width else []
-    source: list[Shape] = [(None, config.heads, None, size // config.heads) for size in sizes]
-    return decode, [(None, None, config.width), *[(None, config.width)] * count, (None, None), *source]
+    shapes: list[Shape] = [(None, config.width)] * (1 + count)
+    if config.attention_width:
+        sizes = [config.attention_width, config.width] * config.decoder_layers
+        shapes += [(None, None), *((None, config.heads, None, size // config.heads) for size in sizes)]
+    return decode, shapes
 
 
 def _check(network: Network, compiled: CompiledNetwork) -> None:
     """The converter can lose weights without a word, so compare the graphs with Keras."""
     source, previous = np.random.default_rng(0).integers(END, network.config.vocabulary, (2, 8, 6))
     source[0, 3:], previous[:, 0] = PAD, START
-    expected = ops.softmax(network.logits(network((source, previous))[0])).numpy()
-    decoding = compiled.encode(source)
-    found = np.stack([decoding.step(tokens[:, None])[0].copy() for tokens in previous.T], axis=1)
-    moved = np.abs(found - expected).sum(-1).mean() / 2
-    if not moved < TOLERANCE:
-        raise ModelError(f"The compiled network disagrees with the original ({moved:.0%} of probability).")
+    expected = ops.log_softmax(network.logits(network((source, previous))[0])).numpy()
+    decoding, errors = compiled.encode(source), []
+    for at in range(previous.shape[1]):
+        tokens, scores, _ = decoding.step(previous[:, at], choices=4)
+        errors.append(np.abs(scores - np.take_along_axis(expected[:, at], tokens, axis=1)))
+    error = float(np.mean(errors))
+    if not error < TOLERANCE:
+        raise ModelError(f"its graphs disagree with the network, by {error:.2f} in log-probability.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,8 @@
-"""The network's blocks. Shapes: B sentences, S source tokens, T target tokens, D width, H heads."""
+"""The network's blocks. Shapes: B sentences, S source tokens, T target tokens, D width, H heads.
+
+Tokens travel as rows, [B * S, D], beside `real` [B, S], which is false on padding. Only recurrence and
+attention see whole sentences, so everything else compiles to plain matrix products.
+"""
 
 from typing import Any
 
@@ -17,17 +21,29 @@ class Block(layers.Layer):
         pass
 
 
+class LayerNorm(layers.LayerNormalization):
+    """The same arithmetic in fewer passes over the data."""
+
+    def call(self, x: Tensor) -> Tensor:
+        centred = ops.cast(x, "float32")
+        centred -= ops.mean(centred, -1, keepdims=True)
+        spread = ops.rsqrt(ops.mean(ops.square(centred), -1, keepdims=True) + self.epsilon)
+        return ops.cast(centred * spread * self.gamma + self.beta, self.compute_dtype)
+
+
 def normalization(config: NetworkConfig, name: str = "norm") -> layers.Layer:
     if config.normalization == "batch":
         return layers.BatchNormalization(epsilon=1e-5, momentum=0.95, name=name)
-    if config.normalization == "layer":
-        return layers.LayerNormalization(epsilon=1e-5, name=name)
-    return layers.Identity(name=name)
+    return (
+        LayerNorm(epsilon=1e-5, name=name) if config.normalization == "layer" else layers.Identity(name=name)
+    )
 
 
 def normalize(norm: layers.Layer, x: Tensor, real: Tensor | None) -> Tensor:
-    """`real` marks what is not padding, which batch statistics must leave out."""
-    return norm(x, mask=real) if isinstance(norm, layers.BatchNormalization) else norm(x)
+    """Batch statistics leave padding out. Inference takes none, and needs no `real`."""
+    if isinstance(norm, layers.BatchNormalization) and real is not None:
+        return norm(x, mask=ops.reshape(real, (-1,)))
+    return norm(x)
 
 
 def recurrent(config: NetworkConfig, units: int, name: str) -> layers.Layer:
@@ -35,23 +51,25 @@ def recurrent(config: NetworkConfig, units: int, name: str) -> layers.Layer:
     return kind(units, return_sequences=True, return_state=True, name=name)
 
 
-def padding_penalty(real: Tensor) -> Tensor:
-    """[B, S] -> [B, 1, 1, S], to add to attention scores."""
-    return ops.expand_dims(ops.expand_dims((ops.cast(real, "float32") - 1) * 1e9, 1), 1)
+def as_rows(x: Tensor) -> Tensor:
+    return ops.reshape(x, (-1, x.shape[-1]))
 
 
-def split_heads(x: Tensor, heads: int) -> Tensor:
-    """[B, S, D] -> [B, H, S, D/H]"""
-    batch, length, width = ops.shape(x)
-    return ops.transpose(ops.reshape(x, (batch, length, heads, width // heads)), (0, 2, 1, 3))
+def as_sentences(x: Tensor, real: Tensor) -> Tensor:
+    return ops.reshape(x, (-1, ops.shape(real)[1], x.shape[-1]))
 
 
-def attend(scores: Tensor, values: Tensor, penalty: Tensor) -> tuple[Tensor, Tensor]:
-    """Scores [B, H, T, S] and values [B, H, S, D/H] -> context [B, T, D] and weights [B, H, T, S]."""
+def split_heads(x: Tensor, length: Tensor, heads: int) -> Tensor:
+    """[B * length, D] -> [B, H, length, D/H]"""
+    return ops.transpose(ops.reshape(x, (-1, length, heads, x.shape[-1] // heads)), (0, 2, 1, 3))
+
+
+def attend(scores: Tensor, values: Tensor, real: Tensor) -> tuple[Tensor, Tensor]:
+    """Scores [B, H, T, S] and values [B, H, S, D/H] -> context [B * T, D] and weights [B, H, T, S]."""
+    penalty = ops.expand_dims(ops.expand_dims((ops.cast(real, "float32") - 1) * 1e9, 1), 1)
     weights = ops.softmax(ops.cast(scores, "float32") + penalty)
     context = ops.transpose(ops.matmul(ops.cast(weights, values.dtype), values), (0, 2, 1, 3))
-    batch, length, heads, size = ops.shape(context)
-    return ops.reshape(context, (batch, length, heads * size)), weights
+    return ops.reshape(context, (-1, values.shape[1] * values.shape[3])), weights
 
 
 class FeedForward(Block):
@@ -80,15 +98,18 @@ class RecurrentMixer(Block):
         """Returns the mixed tokens and, from a classic network, the state after the last real token."""
         h = normalize(self.norm, x, real)
         if len(self.readers) == 1:
-            read, *state = self.readers[0](h, mask=real)
-            return read, state
+            read, *state = self.readers[0](as_sentences(h, real), mask=real)
+            return as_rows(read), state
         # Each sentence is reversed within its own length, so padding always comes last and needs no mask.
-        last = ops.sum(ops.cast(real, "int32"), axis=1, keepdims=True) - 1
-        positions = ops.arange(ops.shape(real)[1])[None]
-        mirror = ops.where(real, last - positions, positions)[..., None]
-        forward = self.readers[0](h)[0]
-        backward = self.readers[1](ops.take_along_axis(h, mirror, axis=1))[0]
-        return self.out(ops.concatenate([forward, ops.take_along_axis(backward, mirror, axis=1)], -1)), None
+        batch, length = ops.shape(real)
+        last, positions = (
+            ops.sum(ops.cast(real, "int32"), axis=1, keepdims=True) - 1,
+            ops.arange(length)[None],
+        )
+        mirror = ops.where(real, last - positions, positions) + ops.arange(batch)[:, None] * length
+        forward = self.readers[0](as_sentences(h, real))[0]
+        backward = ops.take(as_rows(self.readers[1](ops.take(h, mirror, axis=0))[0]), mirror, axis=0)
+        return self.out(as_rows(ops.concatenate([forward, backward], -1))), None
 
 
 class SelfAttention(Block):
@@ -102,12 +123,12 @@ class SelfAttention(Block):
         )
 
     def call(self, x: Tensor, real: Tensor) -> tuple[Tensor, None]:
-        h = normalize(self.norm, x, real)
+        h, length = normalize(self.norm, x, real), ops.shape(real)[1]
         query, key, value = (
-            split_heads(dense(h), self.heads) for dense in (self.query, self.key, self.value)
+            split_heads(f(h), length, self.heads) for f in (self.query, self.key, self.value)
         )
         scores = ops.matmul(query, ops.transpose(key, (0, 1, 3, 2))) * self.scale
-        return self.out(attend(scores, value, padding_penalty(real))[0]), None
+        return self.out(attend(scores, value, real)[0]), None
 
 
 class BahdanauAttention(Block):
@@ -125,18 +146,21 @@ class BahdanauAttention(Block):
             name="score",
         )
 
-    def prepare(self, memory: Tensor) -> list[Tensor]:
-        """Keys and values, each [B, H, S, size]: the part that is the same at every step."""
-        return [split_heads(self.key(memory), self.heads), split_heads(self.value(memory), self.heads)]
+    def prepare(self, memory: Tensor, real: Tensor) -> list[Tensor]:
+        """The source as every step sees it: `real`, then keys and values, each [B, H, S, size]."""
+        return [
+            real,
+            *(split_heads(f(memory), ops.shape(real)[1], self.heads) for f in (self.key, self.value)),
+        ]
 
-    def call(
-        self, y: Tensor, source: list[Tensor], source_real: Tensor, real: Tensor | None
-    ) -> tuple[Tensor, Tensor]:
-        keys, values = source
-        query = split_heads(self.query(normalize(self.norm, y, real)), self.heads)
+    def call(self, y: Tensor, source: list[Tensor], real: Tensor | None) -> tuple[Tensor, Tensor]:
+        """Without `real`, each sentence has one target token."""
+        source_real, keys, values = source
+        length = 1 if real is None else ops.shape(real)[1]
+        query = split_heads(self.query(normalize(self.norm, y, real)), length, self.heads)
         energy = ops.tanh(ops.expand_dims(query, 3) + ops.expand_dims(keys, 2))  # [B, H, T, S, size]
         scores = ops.sum(energy * ops.reshape(self.score, (self.heads, 1, 1, -1)), axis=-1)
-        context, weights = attend(scores, values, padding_penalty(source_real))
+        context, weights = attend(scores, values, source_real)
         return self.out(context), weights
 
 
@@ -168,17 +192,24 @@ class DecoderBlock(Block):
         self.drop = layers.Dropout(dropout)
 
     def call(
-        self, y: Tensor, state: list[Tensor] | None, source: list[Tensor], source_real: Tensor, real: Tensor
+        self, y: Tensor, state: list[Tensor] | None, source: list[Tensor], real: Tensor
     ) -> tuple[Tensor, Tensor | None]:
         """All target positions at once, as in teacher forcing."""
-        read = self.cell(normalize(self.norm, y, real), initial_state=state)[0]
-        return self.merge(y, read, source, source_real, real)
+        read = self.cell(as_sentences(normalize(self.norm, y, real), real), initial_state=state)[0]
+        return self._merge(y, as_rows(read), source, real)
 
-    def merge(
-        self, y: Tensor, read: Tensor, source: list[Tensor], source_real: Tensor, real: Tensor | None
+    def step(
+        self, y: Tensor, state: list[Tensor], source: list[Tensor]
+    ) -> tuple[Tensor, Tensor | None, list[Tensor]]:
+        """One target position, as in search. Also returns the next state."""
+        read, state = self.cell.cell(self.norm(y), state)
+        return *self._merge(y, read, source, None), state
+
+    def _merge(
+        self, y: Tensor, read: Tensor, source: list[Tensor], real: Tensor | None
     ) -> tuple[Tensor, Tensor | None]:
         y, weights = y + self.drop(read) if self.residual else self.drop(read), None
         if self.attention:
-            context, weights = self.attention(y, source, source_real, real)
+            context, weights = self.attention(y, source, real)
             y = y + self.drop(context)
         return self.feed_forward(y, real) if self.feed_forward else y, weights

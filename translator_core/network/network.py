@@ -15,6 +15,7 @@ from translator_core.network.layers import (
     RecurrentMixer,
     SelfAttention,
     Tensor,
+    as_sentences,
     normalization,
     normalize,
 )
@@ -59,18 +60,18 @@ class Network(keras.Model):
             start = state or start
         y, weights = self.embed(previous), None
         for block, prepared in zip(self.decoder, self.prepare(x, source_real), strict=True):
-            y, weights = block(y, start, prepared, source_real, real)
-        return normalize(self.decoder_norm, y, real), weights
+            y, weights = block(y, start, prepared, real)
+        return as_sentences(normalize(self.decoder_norm, y, real), real), weights
 
     def embed(self, ids: Tensor) -> Tensor:
-        return self.drop(ops.take(self.embedding, ids, axis=0) * self.config.width**0.5)
+        return self.drop(ops.take(self.embedding, ops.reshape(ids, (-1,)), axis=0) * self.config.width**0.5)
 
     def prepare(self, x: Tensor, real: Tensor) -> list[list[Tensor]]:
-        """Each decoder block's attention keys and values, from the encoder's output."""
+        """What each decoder block attends to, from the encoder's output."""
         if not self.config.attention_width:
             return [[] for _ in self.decoder]
         memory = normalize(self.encoder_norm, x, real)
-        return [block.attention.prepare(memory) for block in self.decoder]
+        return [block.attention.prepare(memory, real) for block in self.decoder]
 
     def logits(self, features: Tensor) -> Tensor:
         embedding, bias = (ops.cast(weight, features.dtype) for weight in (self.embedding, self.output_bias))

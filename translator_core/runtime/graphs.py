@@ -1,6 +1,8 @@
 """Drives the compiled graphs (see network/export.py). Not thread-safe."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -8,43 +10,65 @@ from ai_edge_litert.interpreter import Interpreter
 from numpy.typing import NDArray
 
 from translator_core.runtime.config import NetworkConfig
-from translator_core.runtime.vocabulary import PAD
+from translator_core.runtime.vocabulary import END, PAD
 
 Floats = NDArray[np.float32]
 Ids = NDArray[np.intp]
+
+ENCODER_TOKENS = 128
 
 
 class Graph:
     def __init__(self, path: Path) -> None:
         self._interpreter = Interpreter(str(path), num_threads=1)
+        with _silenced():
+            self._interpreter.allocate_tensors()
         self._inputs = [detail["index"] for detail in self._interpreter.get_input_details()]
         self._outputs = [detail["index"] for detail in self._interpreter.get_output_details()]
         self._shapes: list[tuple[int, ...]] = []
 
-    def load(self, inputs: Sequence[Floats]) -> None:
-        """Sets every input, resizing the graph if a shape is new."""
-        shapes = [array.shape for array in inputs]
+    def resize(self, shapes: list[tuple[int, ...]]) -> None:
         if shapes != self._shapes:
             self._shapes = []
             for index, shape in zip(self._inputs, shapes, strict=True):
                 self._interpreter.resize_tensor_input(index, shape)
             self._interpreter.allocate_tensors()
             self._shapes = shapes
-        self.update(inputs)
 
-    def update(self, inputs: Sequence[Floats]) -> None:
-        """Replaces the first inputs with others of the same shapes; the rest keep their values."""
+    def run(self, inputs: Sequence[Floats]) -> None:
+        """Replaces the first inputs; the rest keep their values."""
         for index, array in zip(self._inputs, inputs, strict=False):
             self._interpreter.set_tensor(index, array)
-
-    def run(self) -> list[Floats]:
         self._interpreter.invoke()
-        return [self._interpreter.get_tensor(index) for index in self._outputs]
+
+    def input(self, position: int) -> Floats:
+        """The graph's own memory: let go of it before calling the graph again."""
+        return self._interpreter.tensor(self._inputs[position])()
+
+    def output(self, position: int) -> Floats:
+        """The graph's own memory, likewise."""
+        return self._interpreter.tensor(self._outputs[position])()
+
+    def copies(self, start: int = 0) -> list[Floats]:
+        return [self._interpreter.get_tensor(index) for index in self._outputs[start:]]
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """LiteRT announces its delegate on standard error, and has no setting against it."""
+    saved, null = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(null, 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+        os.close(null)
 
 
 class CompiledNetwork:
     def __init__(self, path: Path, config: NetworkConfig) -> None:
-        self.config = config
+        self._config = config
         self._table = np.asarray(np.load(path / "embedding.npy", mmap_mode="r"))
         self._scale = np.load(path / "embedding_scale.npy")
         self._encoder = [
@@ -58,66 +82,85 @@ class CompiledNetwork:
 
     def encode(self, source: Ids) -> "Decoding":
         """Reads padded ids [B, S]."""
-        config, real = self.config, (source != PAD).astype(np.float32)
-        lengths = np.count_nonzero(source, axis=1)
-        outputs = [self.embed(source)]
+        config, real = self._config, (source != PAD).astype(np.float32)
+        outputs = [self.embed(source.ravel())]
         for step, rest in self._encoder:
-            read, state = self._read(step, outputs[0], lengths)
-            rest.load([outputs[0], read, real])
-            outputs = rest.run()
+            read, state = self._read(step, outputs[0], real)
+            outputs = _run_in_parts(rest, outputs[0], read, real)
         if not config.classic:
             state = [np.zeros((len(source), config.width), np.float32)] * config.state_parts
         return Decoding(
-            self,
-            state * config.decoder_layers,
-            [real, *outputs[: 2 * config.decoder_layers * bool(config.attention_width)]],
+            self, state * config.decoder_layers, [real, *outputs] if config.attention_width else []
         )
 
-    def _read(self, graph: Graph, x: Floats, lengths: Ids) -> tuple[Floats, list[Floats]]:
-        """Runs a recurrent layer over x [B, S, D]. Also returns its state after each last real token."""
-        batch, length, width = x.shape
-        parts, directions = self.config.state_parts, 1 if self.config.classic else 2
-        rows, positions = np.arange(batch), np.arange(length)[:, None]
+    def _read(self, graph: Graph, x: Floats, real: Floats) -> tuple[Floats, list[Floats]]:
+        """Runs a recurrent layer over x [B * S, D]. Also returns its state after each last real token."""
+        (batch, length), width = real.shape, x.shape[1]
+        parts, directions = self._config.state_parts, 1 if self._config.classic else 2
+        rows, positions, last = (
+            np.arange(batch),
+            np.arange(length)[:, None],
+            np.count_nonzero(real, axis=1) - 1,
+        )
         # Each sentence is reversed within its own length, so padding comes last in both directions.
-        orders = [positions, np.where(positions < lengths, lengths - 1 - positions, positions)][:directions]
-        tokens = [x[rows, order] for order in orders]  # [S, B, D]
-        state = [np.zeros((batch, width // directions), np.float32)] * (parts * directions)
+        orders = [positions, np.where(positions <= last, last - positions, positions)][:directions]
+        state = [np.zeros((batch, width // directions), np.float32)] * (directions * parts)
+        graph.resize([(batch, width)] * directions + [part.shape for part in state])
         history = []
-        for at in range(length):
-            inputs = [
-                a for d in range(directions) for a in (tokens[d][at], *state[d * parts : (d + 1) * parts])
-            ]
-            (graph.update if at else graph.load)(inputs)
-            history.append(state := graph.run())
+        for tokens in zip(*(x[rows * length + order] for order in orders), strict=True):
+            graph.run([*tokens, *state])
+            history.append(state := graph.copies())
         states = np.array(history)  # [S, directions * parts, B, units]
-        read = [states[order.T, d * parts, rows[:, None]] for d, order in enumerate(orders)]
-        return np.concatenate(read, axis=-1), [states[lengths - 1, part, rows] for part in range(parts)]
+        read = np.concatenate([states[o.T, d * parts, rows[:, None]] for d, o in enumerate(orders)], axis=-1)
+        return read.reshape(x.shape), [states[last, part, rows] for part in range(parts)]
+
+
+def _run_in_parts(graph: Graph, x: Floats, read: Floats, real: Floats) -> list[Floats]:
+    """A few sentences at a time stay in the processor's cache, and need a fraction of the memory."""
+    batch, length = real.shape
+    size, parts = max(1, ENCODER_TOKENS // length), []
+    for start in range(0, batch, size):
+        rows = slice(start * length, (start + size) * length)
+        inputs = [x[rows], read[rows], real[start : start + size]]
+        graph.resize([array.shape for array in inputs])
+        graph.run(inputs)
+        parts.append(graph.copies())
+    return [np.concatenate(outputs) for outputs in zip(*parts, strict=True)]
 
 
 class Decoding:
-    """The decoder's state for one batch: K hypotheses, in consecutive rows, for each of B sentences."""
+    """The decoder's state for one batch: a row for each hypothesis, at first one for each sentence."""
 
     def __init__(self, network: CompiledNetwork, states: list[Floats], source: list[Floats]) -> None:
         self._network, self._states, self._source = network, states, source
-        self._loaded: tuple[int, ...] = ()
+        self.sentences = np.arange(len(states[0]))  # of each row
+        self._load_source()
 
-    def step(self, tokens: Ids) -> tuple[Floats, Floats | None]:
-        """Last tokens [B, K] -> next-token probabilities [B * K, V] and attention [B, H, K, S]."""
-        graph, inputs = self._network.decoder, [self._network.embed(tokens), *self._states]
-        if tokens.shape == self._loaded:
-            graph.update(inputs)
-        else:
-            graph.load(inputs + self._source)
-            self._loaded = tokens.shape
-        probabilities, *rest = graph.run()
-        attention = rest.pop() if len(rest) > len(self._states) else None
-        self._states = rest
-        return probabilities, attention
+    def step(self, tokens: Ids, choices: int) -> tuple[Ids, Floats, Floats | None]:
+        """Each row's likeliest next tokens and their log-probabilities [rows, choices], and its attention."""
+        graph = self._network.decoder
+        graph.run([self._network.embed(tokens), *self._states])
+        self._states = graph.copies(start=1)
+        attention = self._states.pop()[:, 0, 0] if self._source else None
+        probabilities, rows = graph.output(0), np.arange(len(tokens))
+        probabilities[:, :END] = 0  # padding, unknown and start are never written
+        best, chances = np.empty((len(rows), choices), np.intp), np.empty((len(rows), choices), np.float32)
+        for rank in range(choices):  # a few passes of argmax beat one argpartition several times over
+            best[:, rank] = column = probabilities.argmax(axis=1)
+            chances[:, rank] = probabilities[rows, column]
+            probabilities[rows, column] = 0
+        return best, np.log(chances + 1e-30), attention
 
     def follow(self, rows: Ids) -> None:
-        """Continues from these rows' states."""
+        """Continues from these rows, and drops the others."""
         self._states = [state[rows] for state in self._states]
+        before, self.sentences = self.sentences, self.sentences[rows]
+        if not np.array_equal(before, self.sentences):
+            self._load_source()
 
-    def keep(self, sentences: Ids) -> None:
-        """Drops the other sentences from the batch; `follow` drops their rows."""
-        self._source = [part[sentences] for part in self._source]
+    def _load_source(self) -> None:
+        graph, rows = self._network.decoder, len(self.sentences)
+        changing = [(rows, self._states[0].shape[1])] * (1 + len(self._states))
+        graph.resize(changing + [(rows, *part.shape[1:]) for part in self._source])
+        for position, part in enumerate(self._source, start=len(changing)):
+            part.take(self.sentences, axis=0, out=graph.input(position), mode="clip")  # "raise" would buffer

@@ -13,8 +13,9 @@ from translator_core.runtime.graphs import CompiledNetwork
 from translator_core.runtime.search import Found, search
 from translator_core.runtime.vocabulary import END, PAD, PLACEHOLDERS
 
-BATCH_TOKENS = 768  # padded source tokens in a batch; more costs memory and gains no speed
-BATCH_ROWS = 96  # hypotheses in a batch
+BATCH_TOKENS = 1024  # padded source tokens over all hypotheses; more costs memory and gains no speed
+BATCH_ROWS = 64  # hypotheses
+EVENNESS = 0.6  # the shortest source over the longest
 
 
 class NetworkEngine:
@@ -52,7 +53,7 @@ class NetworkEngine:
         padded = np.array([source + [PAD] * (longest - len(source)) for source in sources])
         limits = np.array([2 * len(source) + 10 for source in sources])
         with self._lock:
-            return search(self._network.encode(padded), limits, beam, self._config.drawn_head)
+            return search(self._network.encode(padded), limits, beam)
 
     def _hypotheses(self, text: str, length: int, found: list[Found]) -> list[Hypothesis]:
         source_spans = self._vocabulary.source_spans(text)
@@ -69,12 +70,11 @@ class NetworkEngine:
 
 def _batches(lengths: list[int], beam: int) -> Iterator[list[int]]:
     """Indices grouped by length, so that little of a batch is padding."""
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        size = len(batch) + 1
-        if batch and (size * lengths[index] > BATCH_TOKENS or size * beam > BATCH_ROWS):
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
+    order = sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True)
+    start = 0
+    while start < len(order):
+        longest = lengths[order[start]]
+        most = max(1, min(BATCH_ROWS, BATCH_TOKENS // longest) // beam)
+        batch = [index for index in order[start : start + most] if lengths[index] >= EVENNESS * longest]
         yield batch
+        start += len(batch)

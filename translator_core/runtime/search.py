@@ -1,6 +1,8 @@
-"""Beam search over a batch. Greedy search is a beam of one."""
+"""Beam search over a batch, which shrinks as hypotheses end. Greedy search is a beam of one."""
 
+import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from translator_core.runtime.graphs import Decoding, Floats, Ids
 from translator_core.runtime.vocabulary import END, START
 
 LENGTH_PENALTY = 1.0  # hypotheses are ranked by log-probability / length ** this
+PRUNING = 1.5  # one that is beam ** this times less likely than its sentence's best is dropped
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,81 +21,65 @@ class Found:
     attention: Floats | None  # [len(ids), S]
 
 
-def search(decoding: Decoding, limits: Ids, beam: int, head: int) -> list[list[Found]]:
+class _Step(NamedTuple):
+    """A hypothesis, as its last token and the hypothesis that it extends."""
+
+    token: int
+    attention: Floats | None
+    before: "_Step | None"
+
+
+def search(decoding: Decoding, limits: Ids, beam: int) -> list[list[Found]]:
     """For each sentence its hypotheses, best first, none longer than its limit."""
-    sentences = np.arange(len(limits))  # those still in the batch
-    tokens = np.full((len(limits), 1), START)
-    totals = np.zeros((len(limits), 1), np.float32)
-    room = np.full(len(limits), beam)  # each hypothesis that ends narrows its sentence's beam
     found: list[list[Found]] = [[] for _ in limits]
-    trail = _Trail()
+    room = np.full(len(limits), beam)  # each hypothesis that ends narrows its sentence's beam
+    best_ended = np.full(len(limits), -np.inf)
+    tokens, totals = np.full(len(limits), START), np.zeros(len(limits), np.float32)
+    paths: list[_Step | None] = [None] * len(limits)
     for length in range(1, limits.max() + 1):
-        probabilities, attention = decoding.step(tokens)
-        tokens, totals, parents = _extend(probabilities, totals, beam)
-        trail.add(tokens, parents, None if attention is None else attention[:, head])
-        ended = (tokens == END) | (limits <= length)[:, None]
-        if beam > 1:
-            totals[np.arange(beam) >= room[:, None]] = -np.inf
-            ended &= totals > -np.inf
+        choices, scores, attention = decoding.step(tokens, beam)
+        candidates = (totals[:, None] + scores).ravel()
+        chosen = _choose(candidates, decoding.sentences, room, best_ended, beam)
+        tokens, totals, parents = choices.take(chosen), candidates[chosen], chosen // beam
+        paths = [
+            _Step(token, None if attention is None else attention[parent], paths[parent])
+            for token, parent in zip(tokens.tolist(), parents.tolist(), strict=True)
+        ]
+        sentences = decoding.sentences[parents]
+        ended = (tokens == END) | (limits[sentences] <= length)
         if ended.any():
-            for row, column in np.argwhere(ended).tolist():
-                score = float(totals[row, column]) / length**LENGTH_PENALTY
-                found[sentences[row]].append(trail.trace(row * beam + column, score))
-            totals[ended] = -np.inf
-            room -= ended.sum(axis=1)
-            going = np.flatnonzero(totals.max(axis=1) > -np.inf)
-            if not len(going):
-                break
-            if len(going) < len(sentences):
-                sentences, tokens, totals, parents, room, limits = (
-                    array[going] for array in (sentences, tokens, totals, parents, room, limits)
-                )
-                decoding.keep(going)
-                trail.keep((going[:, None] * beam + np.arange(beam)).ravel())
-        decoding.follow(parents.ravel())
+            for row in np.flatnonzero(ended):
+                sentence = sentences[row]
+                found[sentence].append(_trace(paths[row], float(totals[row]) / length**LENGTH_PENALTY))
+                room[sentence] -= 1
+                best_ended[sentence] = max(best_ended[sentence], totals[row])
+            going = np.flatnonzero(~ended)
+            tokens, totals, parents = tokens[going], totals[going], parents[going]
+            paths = [paths[row] for row in going]
+        if not paths:
+            break
+        decoding.follow(parents)
     return [sorted(hypotheses, key=lambda h: (not h.finished, -h.score)) for hypotheses in found]
 
 
-def _extend(probabilities: Floats, totals: Floats, beam: int) -> tuple[Ids, Floats, Ids]:
-    """The best `beam` continuations of each sentence: their tokens, totals and parent rows, each [B, beam]."""
-    probabilities[:, :END] = 0  # padding, unknown and start are never written
-    rows = np.arange(len(probabilities))
-    tokens = np.empty((len(rows), beam), np.intp)
-    chances = np.empty((len(rows), beam), np.float32)
-    for rank in range(beam):  # a few passes of argmax beat one argpartition several times over
-        tokens[:, rank] = best = probabilities.argmax(axis=1)
-        chances[:, rank] = probabilities[rows, best]
-        probabilities[rows, best] = 0
-    candidates = (totals.reshape(-1, 1) + np.log(chances + 1e-30)).reshape(len(totals), -1)
-    if totals.shape[1] == 1:
-        return tokens, candidates, rows.repeat(beam).reshape(-1, beam)
-    chosen = np.argsort(-candidates, axis=1, kind="stable")[:, :beam]
-    chosen += np.arange(0, candidates.size, candidates.shape[1])[:, None]
-    return tokens.take(chosen), candidates.take(chosen), chosen // beam
+def _choose(candidates: Floats, sentences: Ids, room: Ids, best_ended: Floats, beam: int) -> Ids:
+    """Which of each row's `beam` candidates go on, grouped by sentence."""
+    if beam == 1:
+        return np.arange(len(candidates))
+    owners = sentences.repeat(beam)  # ascending, so sorting by total leaves them in place
+    order = np.lexsort((-candidates, owners))
+    first, ranked = owners.searchsorted(owners), candidates[order]
+    floor = np.maximum(ranked[first], best_ended[owners]) - PRUNING * math.log(beam)
+    return order[(np.arange(len(order)) - first < room[owners]) & (ranked >= floor)]
 
 
-class _Trail:
-    """Every step's choices, from which a hypothesis is read backwards once it ends."""
-
-    def __init__(self) -> None:
-        self._steps: list[tuple[list[int], list[int], Floats | None]] = []
-
-    def add(self, tokens: Ids, parents: Ids, attention: Floats | None) -> None:
-        by_row = None if attention is None else attention.reshape(-1, attention.shape[-1]).copy()
-        self._steps.append((tokens.ravel().tolist(), parents.ravel().tolist(), by_row))
-
-    def keep(self, rows: Ids) -> None:
-        tokens, parents, attention = self._steps[-1]
-        kept = rows.tolist()
-        self._steps[-1] = [tokens[row] for row in kept], [parents[row] for row in kept], attention
-
-    def trace(self, row: int, score: float) -> Found:
-        ids, looks = [], []
-        for tokens, parents, attention in reversed(self._steps):
-            ids.append(tokens[row])
-            row = parents[row]
-            if attention is not None:
-                looks.append(attention[row])
-        finished = ids[0] == END
-        size = len(ids) - finished
-        return Found(ids[::-1][:size], score, finished, np.array(looks[::-1])[:size] if looks else None)
+def _trace(step: _Step | None, score: float) -> Found:
+    steps = []
+    while step:
+        steps.append(step)
+        step = step.before
+    steps.reverse()
+    finished = steps[-1].token == END
+    size = len(steps) - finished
+    attention = None if steps[0].attention is None else np.array([s.attention for s in steps])[:size]
+    return Found([s.token for s in steps[:size]], score, finished, attention)
