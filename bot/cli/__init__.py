@@ -5,6 +5,7 @@ import sys
 import typer
 from dotenv import load_dotenv
 
+from bot.cli.bot import bot
 from bot.cli.db import db
 from bot.cli.doctor import doctor
 from bot.cli.evaluate import evaluate
@@ -19,6 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(translate)
+app.command()(bot)
 app.command()(evaluate)
 app.command()(doctor)
 app.add_typer(db, name="db")

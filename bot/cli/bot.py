@@ -1,0 +1,29 @@
+"""`tandem bot`."""
+
+
+def bot() -> None:
+    """Run the Telegram bot. It needs TANDEM_TOKEN, from the environment or a .env file."""
+    from bot.settings import Settings
+
+    settings = Settings.load()
+    settings.require_token()
+
+    import asyncio
+    import signal
+
+    from bot.conversation.conversation import Conversation
+    from bot.operations.lock import single_instance
+    from bot.operations.logs import configure_logging
+    from bot.store.migrate import migrate
+    from bot.telegram.app import serve
+
+    async def serve_until_signalled() -> None:
+        stop = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        await serve(settings, Conversation(), stop)
+
+    configure_logging(settings)
+    with single_instance(settings.database_url):
+        migrate(settings.database_url)
+        asyncio.run(serve_until_signalled())

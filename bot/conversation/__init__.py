@@ -1,0 +1,1 @@
+"""What the bot decides, whatever carries the messages: Telegram and the chat window both call this."""

@@ -1,0 +1,46 @@
+"""Settings of chats and people."""
+
+from sqlalchemy import delete, update
+from sqlalchemy.orm import Session
+
+from bot.store.tables import Chat, Feedback, Person, Record, Reply
+
+
+def chat(session: Session, chat_id: int) -> Chat:
+    return session.get(Chat, chat_id) or Chat(id=chat_id)
+
+
+def person(session: Session, person_id: int) -> Person:
+    return session.get(Person, person_id) or Person(id=person_id)
+
+
+def change_chat(session: Session, chat_id: int, **values: object) -> None:
+    _change(session, chat(session, chat_id), values)
+
+
+def change_person(session: Session, person_id: int, **values: object) -> None:
+    _change(session, person(session, person_id), values)
+
+
+def move_chat(session: Session, old_id: int, new_id: int) -> None:
+    """Follow a group that became a supergroup. Telegram announces this up to three times.
+
+    The old settings stay too, for the group's last messages if they are still waiting.
+    """
+    if chat(session, new_id).former_id != old_id:
+        settings = chat(session, old_id).values() | {"id": new_id, "former_id": old_id, "active": True}
+        change_chat(session, new_id, **settings)
+    # Message ids start afresh in the supergroup.
+    session.execute(delete(Reply).where(Reply.chat_id == old_id))
+    session.execute(
+        update(Record)
+        .where(Record.chat_id == old_id)
+        .values(chat_id=new_id, message_id=None, request_id=None)
+    )
+    session.execute(update(Feedback).where(Feedback.chat_id == old_id).values(chat_id=new_id))
+
+
+def _change(session: Session, row: Chat | Person, values: dict[str, object]) -> None:
+    for name, value in values.items():
+        setattr(row, name, value)
+    session.add(row)

@@ -1,0 +1,87 @@
+"""Keeps to Telegram's sending limits: one a second in a chat, 20 a minute in a group, 30 a second overall."""
+
+import asyncio
+import time
+from collections import OrderedDict, deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from bot.telegram.delivery.actions import is_group
+
+# Telegram times a call when it arrives, so each period has a margin for uneven travel times.
+SECOND = 1.05
+MINUTE = 61.0
+CHAT_BURST = 3
+GROUP_PER_MINUTE = 20
+GROUP_BURST = 12  # Past this, a group's remaining calls are spread over the rest of the minute.
+OVERALL_PER_SECOND = 30
+
+
+@dataclass(slots=True)
+class _Usage:
+    calls: deque[float] = field(default_factory=deque)  # those of the last minute
+    paid_until: float = 0.0  # when they would have ended at one a second
+    held_until: float = 0.0
+    flooded_until: float = 0.0  # a while after Telegram last said "too many requests"
+
+
+class Pace:
+    def __init__(self, limited: bool, clock: Callable[[], float] = time.monotonic) -> None:
+        self._limited, self._clock = limited, clock
+        self._chats: OrderedDict[int, _Usage] = OrderedDict()
+        self._calls: deque[float] = deque(maxlen=OVERALL_PER_SECOND)
+        self._queue = asyncio.Lock()
+
+    async def wait(self, chat_id: int) -> None:
+        """Return when the chat may make a call, and count it."""
+        if (delay := self.delay(chat_id)) > 0:
+            await asyncio.sleep(delay)
+        if self._limited:
+            async with self._queue:
+                if len(self._calls) == OVERALL_PER_SECOND:
+                    await asyncio.sleep(self._calls[0] + SECOND - self._clock())
+                self.count(chat_id)
+
+    def delay(self, chat_id: int) -> float:
+        usage, now = self._usage(chat_id), self._clock()
+        ready = max(usage.held_until, usage.paid_until - (CHAT_BURST - 1) * SECOND)
+        if is_group(chat_id) and len(usage.calls) >= GROUP_BURST:
+            left = max(0, GROUP_PER_MINUTE - len(usage.calls))
+            first, last = usage.calls[0], usage.calls[-1]
+            ready = max(ready, last + (first + MINUTE - last) / (left + 1))
+        return ready - now
+
+    def count(self, chat_id: int) -> None:
+        now, usage = self._clock(), self._keep(chat_id)
+        usage.calls.append(now)
+        usage.paid_until = max(usage.paid_until, now) + SECOND
+        self._calls.append(now)
+
+    def hold(self, chat_id: int, seconds: float, flooded: bool) -> None:
+        usage = self._keep(chat_id)
+        usage.held_until = self._clock() + seconds
+        if flooded:
+            usage.flooded_until = usage.held_until + GROUP_BURST * SECOND
+
+    def is_crowded(self, chat_id: int, waiting: int) -> bool:
+        """Whether a group would fall behind if each waiting reply went out alone."""
+        usage = self._usage(chat_id)
+        outrun = len(usage.calls) >= GROUP_BURST or len(usage.calls) + waiting > GROUP_PER_MINUTE
+        return self._clock() < usage.flooded_until or (self._limited and outrun)
+
+    def _usage(self, chat_id: int) -> _Usage:
+        usage = self._chats.get(chat_id) or _Usage()
+        while usage.calls and usage.calls[0] <= self._clock() - MINUTE:
+            usage.calls.popleft()
+        return usage
+
+    def _keep(self, chat_id: int) -> _Usage:
+        """The chat's entry, to change. Those of chats that have gone quiet are dropped on the way."""
+        while self._chats:
+            oldest = next(iter(self._chats.values()))
+            if max(oldest.paid_until, oldest.held_until) > self._clock() - MINUTE:
+                break
+            self._chats.popitem(last=False)
+        self._chats[chat_id] = self._usage(chat_id)
+        self._chats.move_to_end(chat_id)
+        return self._chats[chat_id]
