@@ -27,7 +27,13 @@ class SettingsError(TandemError):
 
 
 def _split_ids(value: object) -> object:
-    return re.findall(r"[^\s,;\[\]]+", value) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    ids = re.findall(r"[^\s,;\[\]]+", value)
+    # A list that names nobody must not open the bot to everybody.
+    if not ids or not all(re.fullmatch(r"-?\d+", each) for each in ids):
+        raise ValueError("expected numeric Telegram ids, separated by commas")
+    return ids
 
 
 def _checked_url(value: str) -> str:
@@ -53,6 +59,9 @@ class Settings(BaseSettings):
     database_url: str = Field(default="", repr=False)
     log_level: LogLevel = "INFO"
 
+    # Off, the bot sends as fast as it can and refuses no flood: for load tests against a stand-in server.
+    rate_limits: bool = True
+
     retention_days: Annotated[PositiveInt, Field(le=36_500)] | None = None
     # With both lists empty, the bot serves everyone.
     allowed_users: Ids = frozenset()
@@ -62,6 +71,9 @@ class Settings(BaseSettings):
     webhook_secret: SecretStr | None = None
     webhook_host: str = "127.0.0.1"
     webhook_port: Port = 8443
+
+    # Opens the chat window and the HTTP API.
+    access_key: Annotated[SecretStr, Field(min_length=16)] | None = None
 
     metrics_host: str = "127.0.0.1"
     metrics_port: Port | None = None
