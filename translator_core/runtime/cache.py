@@ -22,8 +22,18 @@ CHECKSUM = "checksum"
 
 def compiled(folder: ModelFolder) -> Path:
     """The folder of this model's graphs, which are compiled first if they are missing or damaged."""
-    compiler = hashlib.sha256(b"".join(path.read_bytes() for path in COMPILER)).hexdigest()
-    entry = _shelf(folder) / compiler[:16]
+    return _entry(_shelf(folder), COMPILER, str(folder.path))
+
+
+def compiled_encoder(name: str) -> Path:
+    """Likewise for an image encoder, by its name on the Hugging Face hub."""
+    shelf = cache().resolve() / hashlib.sha256(name.encode()).hexdigest()[:24]
+    return _entry(shelf, [PACKAGE / "network" / "vision.py"], name)
+
+
+def _entry(shelf: Path, compiler: list[Path], model: str) -> Path:
+    """The last file of `compiler` is the program to run."""
+    entry = shelf / hashlib.sha256(b"".join(path.read_bytes() for path in compiler)).hexdigest()[:16]
     if _is_whole(entry):
         return entry
 
@@ -33,7 +43,7 @@ def compiled(folder: ModelFolder) -> Path:
         entry.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(entry.parent.with_suffix(".lock")):
             if not _is_whole(entry):
-                _compile(folder, entry)
+                _compile(compiler[-1].stem, model, entry)
     except OSError as error:
         raise ModelError(
             f"Cannot write to the cache ({error}). Set TANDEM_CACHE to another folder."
@@ -49,20 +59,20 @@ def _shelf(folder: ModelFolder) -> Path:
     return cache().resolve() / folder.digest[:24]
 
 
-def _compile(folder: ModelFolder, entry: Path) -> None:
-    logger.warning("Compiling the model '%s'. This happens once, and takes under a minute.", folder.path.name)
+def _compile(program: str, model: str, entry: Path) -> None:
+    logger.warning("Compiling the model '%s'. This happens once, and takes under a minute.", Path(model).name)
     for leftover in entry.parent.iterdir():  # damaged, interrupted, or from another release
         shutil.rmtree(leftover, ignore_errors=True)
     draft = Path(tempfile.mkdtemp(dir=entry.parent))
     # In a process of its own, so that TensorFlow's memory and chatter end with it.
-    command = [sys.executable, "-m", "translator_core.network.export", str(folder.path), str(draft)]
+    command = [sys.executable, "-m", f"translator_core.network.{program}", model, str(draft)]
     result = subprocess.run(
         command, cwd=PACKAGE.parent, stdin=subprocess.DEVNULL, capture_output=True, text=True
     )
     if result.returncode:
         shutil.rmtree(draft)
         reason = result.stderr.strip().rpartition("\n")[2] if result.returncode > 0 else "it was killed"
-        raise ModelError(f"Could not compile the model in {folder.path}: {reason}")
+        raise ModelError(f"Could not compile the model {model}: {reason}")
     (draft / CHECKSUM).write_bytes(_checksum(draft))
     draft.chmod(0o755)
     draft.rename(entry)

@@ -1,0 +1,63 @@
+"""Reads the bytes of a photo, in memory, or says what is wrong with them."""
+
+import io
+from typing import Literal
+
+from PIL import Image, ImageOps, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
+
+from translator_core.errors import TandemError
+
+MAX_BYTES = 20_000_000  # the most that Telegram hands to a bot
+MAX_PIXELS = 64_000_000
+MAX_SIDE = 30_000
+KEPT_SIDE = 448  # enough for the encoder and for the attention picture
+FORMATS = [
+    kind.format
+    for kind in (JpegImagePlugin.JpegImageFile, PngImagePlugin.PngImageFile, WebPImagePlugin.WebPImageFile)
+]
+
+Fault = Literal["bytes", "pixels", "format", "damaged"]
+FAULTS: dict[Fault, str] = {
+    "bytes": f"The file is larger than {MAX_BYTES // 10**6} MB.",
+    "pixels": f"The picture has more than {MAX_PIXELS // 10**6} million pixels, or {MAX_SIDE:,} on a side.",
+    "format": "The file is not a JPEG, PNG or WebP picture.",
+    "damaged": "The picture is damaged, and cannot be read.",
+}
+
+
+class PhotoError(TandemError, ValueError):
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(FAULTS[fault])
+        self.fault = fault
+
+
+def read_photo(data: bytes) -> Image.Image:
+    """The picture as a viewer shows it: upright, in RGB, and no larger than is needed."""
+    if len(data) > MAX_BYTES:
+        raise PhotoError("bytes")
+    try:
+        picture = Image.open(io.BytesIO(data), formats=FORMATS)
+        if picture.width * picture.height > MAX_PIXELS or max(picture.size) > MAX_SIDE:
+            raise PhotoError("pixels")
+        picture.draft(None, (KEPT_SIDE, KEPT_SIDE))  # JPEG decodes faster at a fraction of its size
+        ImageOps.exif_transpose(picture, in_place=True)
+        return _opaque(picture)
+    except PhotoError:
+        raise
+    except Image.UnidentifiedImageError as error:
+        raise PhotoError("format") from error
+    except Image.DecompressionBombError as error:
+        raise PhotoError("pixels") from error
+    except (OSError, ValueError, SyntaxError) as error:
+        raise PhotoError("damaged") from error
+
+
+def _opaque(picture: Image.Image) -> Image.Image:
+    if picture.mode == "I;16":  # converting would clip it, not scale it
+        picture = picture.point(lambda level: level / 257).convert("L")
+    mode = "RGBA" if picture.has_transparency_data else "RGB"
+    picture = picture if picture.mode == mode else picture.convert(mode)
+    picture = picture.reduce(max(1, min(picture.size) // KEPT_SIDE))
+    if mode == "RGBA":
+        return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+    return picture
