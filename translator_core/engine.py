@@ -39,6 +39,11 @@ class Hypothesis:
     attention: Attention | None  # none for a network without attention
 
 
+def length_limit(source_tokens: int) -> int:
+    """An output that reaches this many tokens has run away, and is stopped."""
+    return 2 * source_tokens + 10
+
+
 class Engine(Protocol):
     """Turns clean sentences into hypotheses. Safe to call from several threads."""
 

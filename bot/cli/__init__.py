@@ -9,6 +9,8 @@ from bot.cli.bot import bot
 from bot.cli.db import db
 from bot.cli.doctor import doctor
 from bot.cli.evaluate import evaluate
+from bot.cli.models import app as models
+from bot.cli.train import train
 from bot.cli.translate import translate
 from translator_core.errors import TandemError
 
@@ -22,8 +24,10 @@ app = typer.Typer(
 app.command()(translate)
 app.command()(bot)
 app.command()(evaluate)
+app.command()(train)
 app.command()(doctor)
 app.add_typer(db, name="db")
+app.add_typer(models, name="models")
 
 
 def main() -> None:

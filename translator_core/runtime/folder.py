@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 import msgspec
 import numpy as np
@@ -20,6 +20,8 @@ from translator_core.runtime.vocabulary import Vocabulary
 BUNDLED = Path(__file__).parent.parent / "models"
 CONFIG, VOCABULARY, WEIGHTS = "model.json", "vocabulary.spm", "weights.safetensors"
 SMALLEST_QUANTIZED = 4097  # smaller tensors would save nothing
+
+Config = TypeVar("Config")
 
 
 class _Header(msgspec.Struct):
@@ -46,7 +48,7 @@ class ModelFolder:
             )
         name = CONFIG
         try:
-            config = _read_config(path)
+            config = read_versioned(path / CONFIG, ModelConfig, FORMAT)
             name = VOCABULARY
             vocabulary = Vocabulary((path / VOCABULARY).read_bytes())
             if len(vocabulary) != config.network.vocabulary:
@@ -91,12 +93,13 @@ class ModelFolder:
         }
 
 
-def _read_config(path: Path) -> ModelConfig:
-    data = (path / CONFIG).read_bytes()
+def read_versioned(path: Path, kind: type[Config], newest: int) -> Config:
+    """Reads a JSON file whose `format` is no newer than this release knows."""
+    data = path.read_bytes()
     found = msgspec.json.decode(data, type=_Header).format
-    if found > FORMAT:
-        raise ModelError(f"The model in {path} has format {found}, newer than {FORMAT}: upgrade Tandem.")
-    return msgspec.json.decode(data, type=ModelConfig)
+    if found > newest:
+        raise ModelError(f"{path} has format {found}, newer than {newest}: upgrade Tandem.")
+    return msgspec.json.decode(data, type=kind)
 
 
 def quantize(matrix: NDArray, axis: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from translator_core.engine import Attention, Hypothesis, Sentence
+from translator_core.engine import Attention, Hypothesis, Sentence, length_limit
 from translator_core.errors import LanguageError
 from translator_core.runtime.cache import compiled
 from translator_core.runtime.folder import ModelFolder
@@ -51,7 +51,7 @@ class NetworkEngine:
     def _search(self, sources: list[list[int]], beam: int) -> list[list[Found]]:
         longest = max(map(len, sources))
         padded = np.array([source + [PAD] * (longest - len(source)) for source in sources])
-        limits = np.array([2 * len(source) + 10 for source in sources])
+        limits = np.array([length_limit(len(source)) for source in sources])
         with self._lock:
             return search(self._network.encode(padded), limits, beam)
 
