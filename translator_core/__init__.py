@@ -6,23 +6,36 @@ from typing import TYPE_CHECKING
 from translator_core.errors import LanguageError, ModelError, TandemError, TooLongError
 
 if TYPE_CHECKING:
-    from translator_core.translation import Alignment, Outcome, Request, Style, Translation
+    from translator_core.text.corrections import split_correction
+    from translator_core.text.glossary import Glossary, GlossaryError, Term
+    from translator_core.translation import Alignment, Correction, Outcome, Request, Style, Translation
     from translator_core.translator import Translator
 
 __all__ = [
     "Alignment",
+    "Correction",
+    "Glossary",
+    "GlossaryError",
     "LanguageError",
     "ModelError",
     "Outcome",
     "Request",
     "Style",
     "TandemError",
+    "Term",
     "TooLongError",
     "Translation",
     "Translator",
+    "split_correction",
 ]
 
-_HOMES = {"Translator": "translator"}
+_HOMES = {
+    "Glossary": "text.glossary",
+    "GlossaryError": "text.glossary",
+    "Term": "text.glossary",
+    "Translator": "translator",
+    "split_correction": "text.corrections",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -1,13 +1,17 @@
 """What callers ask of the translator, and what they get back."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from translator_core.engine import Formality, Span
+
+if TYPE_CHECKING:
+    from translator_core.text.glossary import Glossary
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +26,15 @@ class Style:
 
 
 @dataclass(frozen=True, slots=True)
+class Correction:
+    """A sentence and its right translation, both as typed. `split_correction` makes them."""
+
+    key: str  # the same for every way of typing the sentence; it includes the target language
+    source: str
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
 class Request:
     text: str
     to: str | None = None  # none: the other language of `pair`
@@ -30,6 +43,8 @@ class Request:
     hint: str | None = None  # the writer's usual language, which settles words like "ok"
     formality: Formality = "informal"
     styles: Sequence[Style] = ()
+    glossary: "Glossary | None" = None
+    corrections: Callable[[str], Correction | None] | None = None  # by key, such as a dict's `get`
 
 
 class Outcome(StrEnum):
@@ -62,4 +77,4 @@ class Translation:
     outcome: Outcome
     model_version: str
     styles: Sequence[Style] = ()
-    alignments: Sequence[Alignment] = ()
+    alignments: Sequence[Alignment] = field(default=(), compare=False, repr=False)

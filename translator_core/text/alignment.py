@@ -46,9 +46,10 @@ def share(alignment: Alignment, span: Span) -> NDArray[np.float32]:
     return alignment.weights @ _overlaps(alignment.source_spans, [span])[:, 0]
 
 
-def matching_words(alignment: Alignment, span: Span) -> list[Span]:
-    """The target words that translate `span`: at least one, with no gap of a single word."""
-    shares = share(alignment, span)
+def matching_words(alignment: Alignment, text: str, span: Span) -> list[Span]:
+    """The words of `text` that translate `span`: at least one, with no gap of a single word."""
+    is_word = [text[start] not in ".,;:!?" for start, _ in alignment.target_spans]
+    shares = np.where(is_word, share(alignment, span), -1)
     chosen = shares >= min(0.5, shares.max())
     chosen[1:-1] |= chosen[:-2] & chosen[2:]
     return [word for word, is_chosen in zip(alignment.target_spans, chosen, strict=True) if is_chosen]

@@ -6,12 +6,15 @@ The steps are: a wider beam, then names and numbers protected, then the piece cu
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import or_
 
 from translator_core.engine import Engine, Hypothesis, Sentence
 from translator_core.text.checks import Fault, faults
-from translator_core.text.draft import Draft, Piece, prepare
+from translator_core.text.draft import Draft, Guard, Piece, prepare
 from translator_core.text.sentences import halves
 
+_REMEDIES = {Fault.NAME: Guard.NAMES, Fault.NUMBER: Guard.NUMBERS, Fault.SPAN: Guard.NOUNS}
 _WIDE_BEAM = 4
 _FULLEST = 0.8  # models lose clauses well before their longest training sentence
 _SHORTEST_TO_CUT = 30
@@ -29,7 +32,7 @@ class _Attempt:
     owner: int
     draft: Draft
     beam: int
-    guarded: Fault = Fault.NONE
+    guards: Guard = Guard.NONE
 
 
 def solve(pieces: Sequence[Piece], beam: int) -> list[list[Solution]]:
@@ -64,13 +67,18 @@ def _halved(owner: int, piece: Piece, beam: int) -> Iterator[_Attempt]:
 
 def _retries(attempt: _Attempt, fault: Fault, beam: int) -> list[_Attempt]:
     piece = attempt.draft.piece
+    if Fault.TERM in fault and Guard.TERMS not in attempt.guards:
+        draft = prepare(piece, attempt.guards | Guard.TERMS)
+        return (
+            [replace(attempt, draft=draft, guards=attempt.guards | Guard.TERMS)]
+            if draft
+            else list(_halved(attempt.owner, piece, beam))
+        )
     if attempt.beam < _WIDE_BEAM:
         return [replace(attempt, beam=_WIDE_BEAM)]
-    guarded = attempt.guarded | fault & (Fault.NAME | Fault.NUMBER)
-    if guarded != attempt.guarded:
-        draft = prepare(piece, keep_names=Fault.NAME in guarded, keep_numbers=Fault.NUMBER in guarded)
-        if draft:
-            return [replace(attempt, draft=draft, guarded=guarded)]
+    guards = reduce(or_, (guard for cause, guard in _REMEDIES.items() if cause in fault), attempt.guards)
+    if guards != attempt.guards and (draft := prepare(piece, guards)) and draft.text != attempt.draft.text:
+        return [replace(attempt, draft=draft, guards=guards)]
     if fault >= Fault.NUMBER or (len(piece.sentence.text) >= _SHORTEST_TO_CUT and Fault.OMISSION in fault):
         return list(_halved(attempt.owner, piece, beam))
     return []

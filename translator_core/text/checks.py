@@ -1,5 +1,6 @@
 """What can be seen to be wrong with a model's output, without knowing the right one."""
 
+import re
 from collections import Counter
 from enum import IntFlag
 
@@ -22,13 +23,14 @@ class Fault(IntFlag):
     NEGATION = 2
     NAME = 4
     NUMBER = 8
-    INVENTION = 16
-    SPAN = 32
+    TERM = 16
+    INVENTION = 32
+    SPAN = 64
 
 
 _JUNK = regex.compile(r"[\p{Co}\p{Cc}\p{Zl}\p{Zp}\ufffd⁇]|<unk>")
 _ECHO = regex.compile(r"\b(\pL++(?: \pL++){0,3}?)(?:[ ,.!?]++\1\b)++")
-_STRETCH = regex.compile(r"(\pL{1,3}?)\1\1")
+_STRETCH = regex.compile(r"(\pL{1,5}?)\1\1")
 _WIDE = regex.compile(r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]")
 _IGNORED_CHARACTERS = 22
 _IGNORED_WEIGHT = 0.25
@@ -38,9 +40,12 @@ def faults(draft: Draft, hypothesis: Hypothesis) -> Fault:
     piece, source, output = draft.piece, draft.text.text, hypothesis.text
     found = Fault.NONE
     if draft.slots:
-        if Counter(draft.stand_in_pattern.findall(output)) != dict.fromkeys(draft.slots, 1):
+        if sorted(map(draft.span_of, draft.stand_in_pattern.findall(output))) != sorted(draft.slots.values()):
             found |= Fault.SPAN
         source, output = draft.stand_in_pattern.sub("_", source), draft.stand_in_pattern.sub("_", output)
+    wanted = Counter(term for span, term in draft.terms.items() if span not in draft.slots.values())
+    if any(len(_term_pattern(term).findall(output)) < count for term, count in wanted.items()):
+        found |= Fault.TERM
     if not hypothesis.finished or _is_invented(source.lower(), output.lower()):
         found |= Fault.INVENTION
     if numbers_differ(source, piece.source, output, piece.target):
@@ -52,6 +57,11 @@ def faults(draft: Draft, hypothesis: Hypothesis) -> Fault:
     if 2 * _length(output) + 12 < _length(source) or _ignores_a_clause(hypothesis.attention):
         found |= Fault.OMISSION
     return found
+
+
+def _term_pattern(term: str) -> re.Pattern[str]:
+    """The term as written, or with a capital to open a sentence."""
+    return re.compile(rf"(?<!\w)(?:{re.escape(term)}|^{re.escape(term[0].upper() + term[1:])})(?!\w)")
 
 
 def _is_invented(source: str, output: str) -> bool:

@@ -24,6 +24,11 @@ def clean(message: Traced) -> Traced:
     return visible.sub(_SPACE, _one_space).sub(_NOT_ASCII, _plain)
 
 
+def plain(text: str) -> str:
+    """A short text, cleaned, on one line."""
+    return " ".join((text if text.isascii() else clean(Traced.of(text)).text).split())
+
+
 def without_accents(text: str) -> str:
     if text.isascii():
         return text

@@ -1,7 +1,7 @@
 """What is known of each language's grammar. A language with no file is translated without these aids."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -27,14 +27,23 @@ class Conventions:
     prepositions: Words = frozenset()
     wordlike_names: Words = frozenset()  # given names that are also everyday words
     after_subject: Words = frozenset()  # words that show the one before them to be a subject
+    implied_units: tuple[tuple[str, str], ...] = ()  # a bare number, and the unit that goes without saying
     question: Patterns = ()  # how a question starts
     negation: Patterns = ()  # what makes a sentence negative
     negative_sense: Patterns = ()  # what else can render a negation
+    head_last: bool = False  # where the noun stands in a term of several words
+    plural: Patterns = ()
+    vowel_sound: Patterns = ()  # words that change the article before them
+    articles: dict[str, str] = field(default_factory=dict)  # what each tells of its noun
+    stand_in_nouns: dict[str, str] = field(default_factory=dict)  # by gender and first sound
+
+
+_UNKNOWN = Conventions()
 
 
 def _read(path: Path) -> Conventions:
     def typed(name: str, value: Any) -> Any:
-        default = getattr(Conventions, name)
+        default = getattr(_UNKNOWN, name)
         return type(default)(value.split() if isinstance(default, frozenset) else value)
 
     return Conventions(
@@ -43,9 +52,10 @@ def _read(path: Path) -> Conventions:
 
 
 _KNOWN = {path.stem: _read(path) for path in FOLDER.glob("*.toml")}
-_UNKNOWN = Conventions()
 
+LANGUAGES = tuple(_KNOWN)
 # Sentences are split before their language is known, so these are of all languages at once.
+ARTICLES = frozenset(word for known in _KNOWN.values() for word in known.articles)
 TITLES = frozenset(word for known in _KNOWN.values() for word in known.titles)
 ABBREVIATIONS = frozenset(word for known in _KNOWN.values() for word in known.abbreviations)
 CONJUNCTIONS = frozenset(word for known in _KNOWN.values() for word in known.conjunctions)

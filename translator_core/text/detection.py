@@ -73,6 +73,13 @@ def choose(sentences: Sequence[Scores], head_starts: Scores) -> tuple[str, list[
     return overall, [max(scores, key=lambda code: scores[code] + lead.get(code, 0.0)) for scores in sentences]
 
 
+@lru_cache(maxsize=4096)
+def fit(first: str, first_language: str, second: str, second_language: str) -> float:
+    """How much better two phrases suit their languages than each other's."""
+    a, b = (score(phrase, (first_language, second_language)) for phrase in (first, second))
+    return a[first_language] - a[second_language] + b[second_language] - b[first_language]
+
+
 def is_mostly_latin(words: Sequence[str]) -> bool:
     latin = sum(_LATIN.match(word) is not None for word in words)
     return 2 * latin > len(words) or (latin >= 2 and 4 * latin >= len(words))

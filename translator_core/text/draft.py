@@ -1,18 +1,21 @@
 """Turns a sentence as typed into the sentence that the engine reads."""
 
 from dataclasses import dataclass
+from enum import Flag, auto
 from functools import cached_property
 
 import regex
 
 from translator_core.engine import Engine, Sentence, Span
+from translator_core.text.conventions import conventions
 from translator_core.text.detection import is_mostly_latin
 from translator_core.text.emphasis import Emphasis, calmed
 from translator_core.text.lexicon import WORD, lexicon
 from translator_core.text.manner import Manner
 from translator_core.text.names import find_names
-from translator_core.text.numbers import with_numbers_kept
-from translator_core.text.protected import EMOJI, KEPT
+from translator_core.text.nouns import lookalikes, without_article
+from translator_core.text.numbers import with_implied_units, with_numbers_kept
+from translator_core.text.protected import EMOJI, KEPT, NEIGHBOURS
 from translator_core.text.spelling import is_noise, respelled
 from translator_core.text.traced import Traced
 from translator_core.translation import Request
@@ -20,10 +23,21 @@ from translator_core.translation import Request
 # Once a model's placeholders run out, or if it has none, made-up names do their job.
 _SPARE_STAND_INS = ("Zorbak", "Vinko", "Tumlo", "Kexar", "Daxon", "Wibek", "Juvik", "Nolak")
 
-_MARK = regex.compile(f"[{KEPT}{EMOJI}]")
-_NEIGHBOURS = regex.compile(rf"[{KEPT}{EMOJI}](?:[ ,/]{{0,2}}+[{KEPT}{EMOJI}])++")
 _OTHER_SCRIPT = regex.compile(r"(?<!\w)\w*?[[\pL--\p{Latin}--[ªºµ]][\u0250-\u02ff]]\w*+", regex.V1)
+_TERM = "\uf8f2"
+_SLOT = regex.compile(f"[{KEPT}{EMOJI}{_TERM}]")
+_CLAUSE_END = regex.compile(r"[,;:\p{Co}]")
 _BREAK = regex.compile(r"\n")
+
+
+class Guard(Flag):
+    """What to hide from a model once it has got it wrong. Hiding costs context, so it is not done at first."""
+
+    NONE = 0
+    NAMES = auto()
+    NUMBERS = auto()
+    TERMS = auto()
+    NOUNS = auto()  # terms go behind placeholders, not behind other nouns
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +61,7 @@ class Draft:
     text: Traced
     manner: Manner
     slots: dict[str, Span]  # by stand-in
+    terms: dict[Span, str]  # what the glossary wants in the output
     emphases: list[Emphasis]
     line_breaks: list[Span]
 
@@ -56,7 +71,11 @@ class Draft:
 
     @cached_property
     def stand_in_pattern(self) -> regex.Pattern[str]:
-        return regex.compile("|".join(self.slots))
+        return regex.compile("|".join(rf"(?i:\b{s}\b)" if s.isalpha() else s for s in self.slots))
+
+    def span_of(self, stand_in: str) -> Span:
+        """A model may change a stand-in's capital."""
+        return self.slots.get(stand_in.lower()) or self.slots[stand_in.capitalize()]
 
 
 def shielded(sentence: Traced, language: str) -> Traced:
@@ -67,21 +86,64 @@ def shielded(sentence: Traced, language: str) -> Traced:
     return sentence.sub(WORD, lambda word: KEPT if is_noise(word[0], words) else word[0])
 
 
-def prepare(piece: Piece, keep_names: bool = False, keep_numbers: bool = False) -> Draft | None:
-    """None if the piece is too much for the engine at once."""
-    manner = Manner.of(piece.sentence.text, piece.lower)
-    text, emphases = calmed(piece.sentence.sub(_NEIGHBOURS, KEPT), piece.source)
+def prepare(piece: Piece, guards: Guard = Guard.NONE) -> Draft | None:
+    """None if the piece has more protected spans than the engine can carry at once."""
+    text, terms = _with_terms(piece, Guard.TERMS in guards)
+    text, emphases = calmed(text.sub(NEIGHBOURS, KEPT), piece.source)
+    manner = Manner.of(text.text, piece.sentence.text.isupper(), piece.lower)
     text = respelled(manner.remove(text, piece.source, piece.complete), lexicon(piece.source))
-    if keep_names:
+    if Guard.NAMES in guards:
         text = text.edit((start, end, KEPT) for start, end in find_names(text.text, piece.source))
-    if keep_numbers:
-        text = with_numbers_kept(text, piece.source)
+    text = (with_numbers_kept if Guard.NUMBERS in guards else with_implied_units)(text, piece.source)
     line_breaks = [text.origin(*match.span()) for match in _BREAK.finditer(text.text)]
 
-    marks = [mark.span() for mark in _MARK.finditer(text.text)]
-    stand_ins = [*piece.engine.placeholders, *(name for name in _SPARE_STAND_INS if name not in text.text)]
-    if len(marks) > len(stand_ins):
-        return None
-    slots = {stand_in: text.origin(*mark) for stand_in, mark in zip(stand_ins, marks, strict=False)}
-    text = text.edit((*mark, stand_in) for stand_in, mark in zip(stand_ins, marks, strict=False))
-    return Draft(piece, text.sub(_BREAK, " "), manner, slots, emphases, line_breaks)
+    spare = iter([*piece.engine.placeholders, *(name for name in _SPARE_STAND_INS if name not in text.text)])
+    slots: dict[str, Span] = {}
+    edits = []
+    for mark in _SLOT.finditer(text.text):
+        span = text.origin(*mark.span())
+        nouns = (
+            []
+            if mark[0] != _TERM or Guard.NOUNS in guards
+            else _nouns(text.text, mark.start(), terms[span], piece)
+        )
+        stand_in = next(
+            (noun for noun in nouns if not any(noun[:5] in used for used in slots)), None
+        ) or next(spare, None)
+        if stand_in is None:
+            return None
+        slots[stand_in] = span
+        edits.append((*mark.span(), stand_in))
+    terms = {span: without_article(term)[1] for span, term in terms.items()}
+    return Draft(piece, text.edit(edits).sub(_BREAK, " "), manner, slots, terms, emphases, line_breaks)
+
+
+def _with_terms(piece: Piece, masked: bool) -> tuple[Traced, dict[Span, str]]:
+    """The sentence, and what each of the glossary's terms in it must become."""
+    sentence, message, glossary = piece.sentence, piece.request.text, piece.request.glossary
+    if not glossary:
+        return sentence, {}
+    parts = [
+        message[slice(*origin)] if c == KEPT else c
+        for c, origin in zip(sentence.text, sentence.origins, strict=True)
+    ]
+    code = [style for style in piece.request.styles if style.verbatim]
+    terms, edits = {}, []
+    for use in glossary.find(parts, piece.source, piece.target):
+        start, end = sentence.origin(*use.span)
+        if not any(style.start < end and start < style.end for style in code):
+            terms[start, end] = use.translation or "".join(parts[slice(*use.span)]).replace("\n", " ")
+            edits.append((*use.span, _TERM))
+    return sentence.edit(edits if masked else []), terms
+
+
+def _nouns(sentence: str, at: int, term: str, piece: Piece) -> list[str]:
+    """Stand-ins for a term that is used as a noun, which it is if a determiner leads up to it."""
+    known = conventions(piece.source)
+    clause = _CLAUSE_END.split(sentence[:at].lower())[-1]
+    before = WORD.findall(clause)[-3:]
+    while before and before[-1] not in known.determiners | known.prepositions | known.conjunctions:
+        before.pop()
+    if not without_article(term)[0] and (not before or before[-1] not in known.determiners):
+        return []
+    return [noun for noun in lookalikes(term, piece.source, piece.target) if noun[:5] not in sentence.lower()]

@@ -11,6 +11,7 @@ from translator_core.text.traced import Traced
 
 _DOTTED = regex.compile(r"(?r)\b(?:\pL\.\pL|etc)$")
 _OPENING = regex.compile(r"""["«(¿¡' ]*+(\pL[\pL\pM]*+)""")
+_AFTER_SPAN = regex.compile(r"\p{Co},? (\pL++)")
 _INVERTED = regex.compile("[¿¡]")
 _CLOSED = regex.compile(r"""(?r)[.!?] ?["»)]$""")
 
@@ -23,10 +24,10 @@ class Manner:
     ending: str
 
     @classmethod
-    def of(cls, sentence: str, lower: bool) -> "Manner":
+    def of(cls, sentence: str, upper: bool, lower: bool) -> "Manner":
         opening = _OPENING.match(sentence)
         return cls(
-            upper=sentence.isupper(),
+            upper=upper,
             lower=lower,
             small_start=bool(opening and opening[1].islower()),
             ending=sentence[_ending_start(sentence) :].strip(),
@@ -37,13 +38,19 @@ class Manner:
         if self.upper or self.lower or _is_title_case(sentence.text, language):
             capitals = lexicon(language).capitals
             sentence = sentence.sub(WORD, lambda word: capitals.get(word[0].lower(), word[0].lower()))
-        text = sentence.text
+        text, stop = sentence.text, _ending_start(sentence.text)
+        if WORD.fullmatch(text, 0, stop) and "?" not in self.ending:
+            # Models know lone words from dictionaries; with a capital, they take them for names.
+            is_common = lexicon(language).is_common_word(text[:stop])
+            return sentence.edit(
+                [(0, stop, text[:stop].lower() if is_common else text[:stop]), (stop, len(text), "")]
+            )
         edits = []
         if opening := _OPENING.match(text):
             edits.append((opening.start(1), opening.start(1) + 1, opening[1][0].upper()))
         if complete or self.ending:
             ending = _spaced(self._plain_ending(text, language), language)
-            edits.append((_ending_start(text), len(text), ending))
+            edits.append((stop, len(text), ending))
         return sentence.edit(edits)
 
     def restore(self, output: Traced, source: str, language: str) -> Traced:
@@ -58,10 +65,19 @@ class Manner:
             return output.sub(WORD, lambda word: word[0].upper() if self.upper else word[0].lower())
         opening = _OPENING.match(output.text)
         if not opening:
+            typed, written = _AFTER_SPAN.match(source), _AFTER_SPAN.match(output.text)
+            if typed and written and typed[1].islower() and lexicon(language).is_common_word(written[1]):
+                return output.edit([(*written.span(1), written[1].lower())])
             return output
         word = opening[1]
         small = self.small_start and not _keeps_capital(word, source, language)
         return output.edit([(*opening.span(1), (word[0].lower() if small else word[0].upper()) + word[1:])])
+
+    def cased(self, term: str, opens_sentence: bool) -> str:
+        if self.upper:
+            return term.upper()
+        is_small = self.lower or self.small_start or not term.split()[0].islower()
+        return term[0].upper() + term[1:] if opens_sentence and not is_small else term
 
     def _plain_ending(self, text: str, language: str) -> str:
         for mark in ("?", "!", ":", "。"):

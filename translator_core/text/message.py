@@ -7,9 +7,11 @@ from translator_core.engine import Span
 from translator_core.errors import TandemError, TooLongError
 from translator_core.text import detection
 from translator_core.text.cleaning import clean
+from translator_core.text.lexicon import WORD, lexicon, listed_languages
 from translator_core.text.protected import mask
 from translator_core.text.rendering import Rendering
 from translator_core.text.sentences import split
+from translator_core.text.spelling import is_gibberish
 from translator_core.text.styles import Placed, project
 from translator_core.text.traced import Traced
 from translator_core.translation import Alignment, Request, Style
@@ -23,18 +25,18 @@ class Message:
     request: Request
     language: str | None  # none if it has no words
     sentences: list[tuple[Traced, str]]  # each with its language
-    lower: bool
+    cleaned: Traced
 
     @classmethod
     def read(cls, request: Request, installed: Collection[str]) -> "Message":
         _check_size(request)
         text = clean(mask(request.text, [(s.start, s.end) for s in request.styles if s.verbatim]))
-        sentences = split(text)
+        sentences = [sentence for sentence in split(text) if not _is_gibberish(sentence.text)]
         if not sentences:
-            return cls(request, None, [], False)
+            return cls(request, None, [], text)
         scores = [detection.score(sentence.text, installed) for sentence in sentences]
         language, languages = detection.choose(scores, _head_starts(request, installed))
-        return cls(request, language, list(zip(sentences, languages, strict=True)), text.text.islower())
+        return cls(request, language, list(zip(sentences, languages, strict=True)), text)
 
 
 def assemble(
@@ -64,6 +66,12 @@ def assemble(
         for new in project(style, text, copies, placed, public)
     ]
     return text, styles, [_moved(rendering.heatmap, at) for at, rendering in placed if rendering.heatmap]
+
+
+def _is_gibberish(sentence: str) -> bool:
+    words = WORD.findall(sentence)
+    known = (word in lexicon(code) for word in words for code in listed_languages())
+    return all(map(is_gibberish, words)) and not any(known)
 
 
 def _moved(alignment: Alignment, offset: int) -> Alignment:

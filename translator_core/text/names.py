@@ -7,11 +7,12 @@ from translator_core.text.conventions import conventions
 from translator_core.text.lexicon import lexicon
 from translator_core.text.sentences import is_title
 
-_NAME = r"\p{Lu}(?:'\p{Lu})?\p{Ll}\pL*+(?:(?:-\p{Ll}{1,4})*+-\p{Lu}\pL++)*+"
+_NAME = r"\p{Lu}(?:(?<=O)'\p{Lu})?\p{Ll}\pL*+(?:(?:-\p{Ll}{1,4})*+-\p{Lu}\pL++)*+"
 _RUN = regex.compile(rf"(?<![\w-]){_NAME}(?: {_NAME})*+(?![\w-])")
 _WORD_BEFORE = regex.compile(r"(?r)(\pL++)[.']? ?$")
 _WORD_AFTER = regex.compile(r"[ ']?(\pL++|,)")
 _NEW_CLAUSE = regex.compile(r"""(?r)(?:^|[:.!?"«(–—-])[^\pL\d,]*$""")
+_FUNCTION_WORD_COUNT = 100
 
 
 def find_names(sentence: str, language: str) -> list[Span]:
@@ -31,7 +32,7 @@ def _starts_name(sentence: str, start: int, end: int, run_end: int, language: st
     word, lead = sentence[start:end], sentence[max(0, start - 12) : start]
     words, known = lexicon(language), conventions(language)
     before = match[1] if (match := _WORD_BEFORE.search(lead)) else ""
-    if is_title(word):
+    if is_title(word) or word.lower() in known.honorifics:
         return False
     if before.lower() in known.honorifics or (is_title(before) and before.istitle()):
         return True
@@ -45,6 +46,5 @@ def _starts_name(sentence: str, start: int, end: int, run_end: int, language: st
     if word not in words:
         return ("-" in word and not opens_clause) or not words.alphabet.issuperset(word.lower())
     alone = end == run_end and not before.istitle()
-    return (
-        alone and not opens_clause and words.is_common_word(word) and before not in ("of", "de", "d", "and")
-    )
+    is_noun = words.is_common_word(word) and 1 < words.count(word) < _FUNCTION_WORD_COUNT
+    return alone and not opens_clause and is_noun and before not in ("of", "de", "d")

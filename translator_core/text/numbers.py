@@ -7,7 +7,7 @@ from functools import cache
 import regex
 from text_to_num import alpha2digit
 
-from translator_core.text.conventions import conventions
+from translator_core.text.conventions import conventions, whole_words
 from translator_core.text.protected import KEPT
 from translator_core.text.traced import Traced
 
@@ -17,6 +17,7 @@ _AFTERNOON = regex.compile(
     r"(?i)(?<![\d:.,])(\d\d?)(?: ?(?:[:.]|h(?:eures?)?) ?(\d\d)?)? ?(?:p\.?m\b|du soir|de l'après-midi)"
 )
 _CLOCK = regex.compile(r"(?i)(?<![\d:.,])(\d\d?)(?: ?[:h] ?|\.(?=\d\d ?a\.?m))(\d\d)(?!\d)")
+_MILLIONS = regex.compile(r"(?<![\d.,])(\d{1,3}(?:[.,]\d{1,3})?) (1(?:000){2,3})(?!\d)")
 _UNITS = {
     "€": r"€|\beuros?\b|\bEUR\b",
     "$": r"\$|\bd[oó]ll?ar|\bUSD\b|\bbucks?\b",
@@ -50,6 +51,13 @@ def numbers_differ(source: str, source_language: str, output: str, output_langua
     return bool(signs - new_units or (units - new_units and new_units - units))
 
 
+def with_implied_units(sentence: Traced, language: str) -> Traced:
+    for pattern, unit in conventions(language).implied_units:
+        bare = whole_words((pattern,)).finditer(sentence.text)
+        sentence = sentence.edit((number.end(), number.end(), unit) for number in bare)
+    return sentence
+
+
 def with_numbers_kept(sentence: Traced, language: str) -> Traced:
     """The sentence with its quantities protected or, if they are in words, turned into digits."""
     if _DIGIT.search(sentence.text):
@@ -64,6 +72,7 @@ def _in_digits(text: str, language: str, smallest: int = 0) -> str:
 def _values(text: str, language: str) -> Counter[str]:
     text = _AFTERNOON.sub(lambda time: f"{int(time[1]) % 12 + 12}:{time[2] or '00'}", text)
     text = _CLOCK.sub(lambda time: time[1] if time[2] == "00" else f"{time[1]}:{time[2]}", text)
+    text = _MILLIONS.sub(lambda n: f"{float(n[1].replace(',', '.')) * int(n[2]):.0f}", text)
     return Counter(_amounts(text, conventions(language).thousands))
 
 

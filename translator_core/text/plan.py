@@ -1,16 +1,17 @@
 """Decides what to do with each sentence of a request, and builds the answer."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from translator_core.engine import Formality
+from translator_core.engine import Formality, Span
 from translator_core.errors import LanguageError, TandemError
 from translator_core.routes import Routes
 from translator_core.text.attempts import Solution
+from translator_core.text.corrections import corrected
 from translator_core.text.draft import Piece, shielded
 from translator_core.text.message import Message, assemble
-from translator_core.text.rendering import render
+from translator_core.text.rendering import Rendering, render
 from translator_core.text.sentences import has_words, trimmed
 from translator_core.translation import Outcome, Request, Translation
 
@@ -21,6 +22,7 @@ class Plan:
     source: str
     target: str
     pieces: list[Piece]
+    corrected: list[Rendering]
     otherwise: Outcome  # if no piece is translated
     version: str
 
@@ -30,13 +32,11 @@ class Plan:
         message = Message.read(request, routes.languages)
         source = message.language or _presumed_source(request, routes)
         target = request.to or _other_language(request.source or source, request, routes)
-        pieces = []
-        for sentence, language in message.sentences:
-            if (language, target) in routes.directions:
-                sentence = trimmed(shielded(sentence, language))
-                if has_words(sentence.text):
-                    engine = routes.engine(language, target)
-                    pieces.append(Piece(request, sentence, language, target, engine, message.lower))
+        fixed = []
+        if request.corrections:
+            sentences = [sentence for sentence, _ in message.sentences]
+            fixed = list(corrected(request.text, message.cleaned, sentences, target, request.corrections))
+        pieces = list(_pieces(message, target, routes, [rendering.span for rendering in fixed]))
         if pieces and all(piece.source != source for piece in pieces):
             source = pieces[0].source
         if not message.language or (source, target) in routes.directions:
@@ -44,16 +44,44 @@ class Plan:
         else:
             otherwise = Outcome.ALREADY_IN_TARGET if source == target else Outcome.OTHER_LANGUAGE
         version = next((piece.engine for piece in pieces if piece.source == source), routes.main).version
-        return cls(request, source, target, pieces, otherwise, version)
+        return cls(request, source, target, pieces, fixed, otherwise, version)
 
     def finish(self, solutions: Sequence[Solution], public: Collection[str]) -> Translation:
         request = self.request
-        renderings = [render(solution.draft, solution.hypotheses[0]) for solution in solutions]
+        renderings = [
+            render(solution.draft, solution.hypotheses[0]) for solution in solutions
+        ] + self.corrected
         text, styles, alignments = assemble(request, renderings, public)
         outcome = Outcome.TRANSLATED if renderings else self.otherwise
         return Translation(
             text, request.text, self.source, self.target, outcome, self.version, styles, alignments
         )
+
+
+def _pieces(message: Message, target: str, routes: Routes, done: Sequence[Span]) -> Iterator[Piece]:
+    covered = {position for span in done for position in range(*span)}
+    lower = message.cleaned.text.islower()
+    for sentence, language in message.sentences:
+        if (language, target) not in routes.directions:
+            language = _language_of_term(message.request, sentence.text, target, routes) or language
+        if (language, target) in routes.directions and sentence.span[0] not in covered:
+            sentence = trimmed(shielded(sentence, language))
+            if has_words(sentence.text):
+                yield Piece(
+                    message.request, sentence, language, target, routes.engine(language, target), lower
+                )
+
+
+def _language_of_term(request: Request, sentence: str, target: str, routes: Routes) -> str | None:
+    """Jargon on its own defeats detection, but the glossary knows it."""
+    if not request.glossary:
+        return None
+    words = list(sentence.rstrip(" .!?"))
+    for source, to in routes.directions:
+        uses = request.glossary.find(words, source, target) if to == target else ()
+        if any(use.translation and use.span == (0, len(words)) for use in uses):
+            return source
+    return None
 
 
 def _check(request: Request, routes: Routes) -> None:

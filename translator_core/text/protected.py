@@ -16,6 +16,12 @@ KEPT = "\uf8f0"
 EMOJI = "\uf8f1"
 """A span that decorates or ends a sentence: an emoji, an emoticon, a symbol."""
 
+MARK = regex.compile(f"[{KEPT}{EMOJI}]")
+NEIGHBOURS = regex.compile(rf"[{KEPT}{EMOJI}](?:[ ,/]{{0,2}}+[{KEPT}{EMOJI}])++")
+"""Spans in a row, which travel as one."""
+WRAPPED = regex.compile(rf"(?<!\w)[{KEPT}{EMOJI}](?=\pL)[^{KEPT}{EMOJI}]++(?<=[\w.!?])[{KEPT}{EMOJI}](?!\w)")
+"""Words with a mark hugging each side: *bold*, [a note], <b>tags</b>."""
+
 _URL_TAIL = r"""(?:[^\s<>()\[\]"`«»“”\p{ExtPict}]|\([^\s()]*+\)|\[[^\s\[\]]*+\])+(?<![.,;:!?'’…*])"""
 _EXTENSION = r"[a-z][a-z\d]{0,3}|[A-Z][A-Z\d]{1,3}|7z|ipynb|swift|xhtml|pages|local|cloud|online|store"
 

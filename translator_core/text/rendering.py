@@ -13,7 +13,7 @@ from translator_core.text.traced import Edit, Traced
 from translator_core.translation import Alignment
 
 _FIRST_SLOT = 0xF0000
-_SLOT = regex.compile("[\U000f0000-\U000f0fff]")
+_SLOT = regex.compile("[\U000f0000-\U000ffffd]")
 _SPACES = regex.compile(r"^ ++| ++$|(?<= ) ++")
 
 
@@ -31,23 +31,29 @@ class Rendering:
 def render(draft: Draft, hypothesis: Hypothesis) -> Rendering:
     """Until the last step each copied span is one character, so that no edit can touch it."""
     piece, message = draft.piece, draft.piece.request.text
-    marks = {stand_in: chr(_FIRST_SLOT + i) for i, stand_in in enumerate(draft.slots)}
-    copied = {marks[stand_in]: span for stand_in, span in draft.slots.items()}
+    copied: dict[str, Span] = {}
+    marks = {span: slot(copied, span) for span in draft.slots.values()}
     output = Traced.of(hypothesis.text)
     if marks:
-        output = output.sub(draft.stand_in_pattern, lambda stand_in: marks[stand_in[0]])
+        output = output.sub(draft.stand_in_pattern, lambda stand_in: marks[draft.span_of(stand_in[0])])
         output = output.edit(_spacing(output.text, copied, message))
     output = output.sub(_SPACES, "")
     for emphasis in draft.emphases:
-        words = matching_words(align(draft, hypothesis, output), emphasis.span)
+        words = matching_words(align(draft, hypothesis, output), output.text, emphasis.span)
         start, end = words[0][0], words[-1][1]
-        if not _SLOT.search(output.text, start, end):
+        if emphasis.marks:
+            before, after = (slot(copied, span) for span in emphasis.marks)
+            output = output.edit([(start, start, before), (end, end, after)])
+        elif not _SLOT.search(output.text, start, end):
             output = output.edit([(start, end, emphasis.applied_to(output.text[start:end]))])
     output = draft.manner.restore(output, draft.text.text, piece.target)
+    if terms := {marks[span]: term for span, term in draft.terms.items() if span in marks}:
+        output = output.edit(
+            (i, i + 1, draft.manner.cased(terms[c], i == 0)) for i, c in enumerate(output.text) if c in terms
+        )
     if draft.line_breaks:
-        breaks = {chr(_FIRST_SLOT + len(marks) + i): span for i, span in enumerate(draft.line_breaks)}
+        breaks = {slot(copied, span): span for span in draft.line_breaks}
         output = output.edit(_wrapping(output.text, align(draft, hypothesis, output), breaks))
-        copied |= breaks
     alignment = heatmap = align(draft, hypothesis, output)
     if piece.engine.unit == "char":
         heatmap = align(draft, hypothesis, output, by_character=True)
@@ -75,11 +81,17 @@ def filled(rendering: Rendering, copied: dict[str, Span], message: str) -> Rende
     return Rendering(rendering.span, "".join(parts), copies, moved(rendering.alignment), heatmap)
 
 
+def slot(copied: dict[str, Span], span: Span) -> str:
+    """Registers a span to copy, and gives the character that stands for it."""
+    copied[mark := chr(_FIRST_SLOT + len(copied))] = span
+    return mark
+
+
 def _spacing(text: str, copied: dict[str, Span], message: str) -> list[Edit]:
     """A copied span stays apart from its neighbours if it was, and attached to a word if it was."""
     edits: list[Edit] = []
-    for slot in _SLOT.finditer(text):
-        (start, end), at = copied[slot[0]], slot.start()
+    for mark in _SLOT.finditer(text):
+        (start, end), at = copied[mark[0]], mark.start()
         before, after = message[start - 1 : start], message[end : end + 1]
         if text[at - 1 : at].isalnum() and not before.isalnum():
             edits.append((at, at, " "))

@@ -9,7 +9,7 @@ import regex
 
 from translator_core.engine import Span
 from translator_core.text.conventions import ABBREVIATIONS, CONJUNCTIONS, LEADING_WORDS, TITLES
-from translator_core.text.protected import EMOJI, KEPT
+from translator_core.text.protected import EMOJI, KEPT, WRAPPED
 from translator_core.text.traced import Traced
 
 _LINE = regex.compile(r"[^\n]++")
@@ -21,8 +21,9 @@ _LIST_MARKER = regex.compile(
 _STOP = regex.compile(
     rf"""(?<![.!?])(?P<stop>[.!?]++)(?:["')]| »)*+"""
     rf"""(?:[ \n{EMOJI}]++|(?<=\p{{Ll}}{{2}}[.!?]++)(?=\p{{Lu}}\p{{Ll}}))"""
-    rf"""|[。؟।]++|(?<![ {EMOJI}])[ ]?{EMOJI}[ {EMOJI}]*+(?=[¿¡"]?\p{{Lu}})"""
+    rf"""|[。؟।]++|(?<![ {EMOJI}])(?:{EMOJI}| {EMOJI}(?!\pL))[ {EMOJI}]*+(?=[¿¡"]?\p{{Lu}})"""
 )
+_SHORT_QUOTE = regex.compile(r'(?<=[\w,:] )(?:"[^"]{1,70}+"|«[^«»]{1,70}+»|\([^()]{1,70}+\))')
 _LAST_WORD = regex.compile(r"(?r)[\pL.]{1,12}$")
 _FIRST = regex.compile(rf"""[\pL\pN{KEPT}\p{{Sc}}"«(¿¡]|[-+](?=\d)(?!\d++ \pL)|'(?=\pL)""")
 _LAST = regex.compile(rf"(?r)[^ \n{EMOJI}–—-]")
@@ -77,6 +78,9 @@ def trimmed(sentence: Traced) -> Traced:
             end -= 1
         else:
             break
+    for wrapped in WRAPPED.finditer(text):
+        if (wrapped.start() + 1 == start) != (wrapped.end() - 1 == end):
+            start, end = min(start, wrapped.start()), max(end, wrapped.end())
     return sentence.cut(start, end)
 
 
@@ -105,10 +109,12 @@ def _runs_on(line: str, following: str, opening: str) -> bool:
 
 def _sentences(paragraph: str) -> Iterator[Span]:
     start = 0
+    quoted = {at for quote in _SHORT_QUOTE.finditer(paragraph) for at in range(*quote.span())}
     for stop in _STOP.finditer(paragraph):
-        if _ends_sentence(paragraph, stop):
-            yield start, stop.end()
-            start = stop.end()
+        if stop.end() not in quoted and _ends_sentence(paragraph, stop):
+            end = stop.end() - bool(WRAPPED.match(paragraph, stop.end() - 1))
+            yield start, end
+            start = end
     yield start, len(paragraph)
 
 

@@ -11,9 +11,7 @@ from translator_core.text.traced import Traced
 _DOUBLED = regex.compile(r"(\pL)\1++", regex.IGNORECASE)
 _STRETCHED = regex.compile(r"(\pL)\1\1|(?<=\pL{3})([aiuy])\2$", regex.IGNORECASE)
 _KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm azertyuiop qsdfghjklm wxcvbn qwertzuiop abcdefghijklmnopqrstuvwxyz"
-_LAUGHTER = regex.compile(
-    r"a?(?:h++[aeiou]++){2,}+h?|(?:j[ae]){3,}+j?|h++m++|m{2,}+h?|z{3,}+|g?r{3,}+|p++f{2,}+t?"
-)
+_GRUNT = regex.compile(r"a?(?:h++[aeiou]++){2,}+h?|(?:j[ae]){3,}+j?|[^aeiouy]{4,}+|(.)\1++")
 _LONGEST_WORD = 40
 
 
@@ -31,10 +29,10 @@ def respelled(sentence: Traced, words: Lexicon) -> Traced:
 
 
 def unstretched(word: str, words: Lexicon) -> str:
-    """ "sooo" as "so" and "coool" as "cool": the commonest word that shortening the runs can give."""
+    """The commonest word that shortening the runs can give: "so" for "sooo", "cool" for "coool"."""
     if (
         not _STRETCHED.search(word)
-        or word.isupper()
+        or (word.isupper() and len(word) < 5)
         or (word in words and len(_DOUBLED.sub("", word)) + 2 >= len(word))
     ):
         return word
@@ -47,12 +45,16 @@ def unstretched(word: str, words: Lexicon) -> str:
 def is_noise(word: str, words: Lexicon) -> bool:
     """Whether this is no word at all: a run of keys, laughter, or letters that the language never joins."""
     word = word.lower()
-    if len(word) > _LONGEST_WORD or _LAUGHTER.fullmatch(word):
-        return word.isascii()
-    if len(word) < 3 or unstretched(word, words) in words:
+    if len(word) < 3 or word in words.counts or unstretched(word, words) in words:
         return False
-    if len(word) >= (3 if words else 4) and (word in _KEYBOARD or word[::-1] in _KEYBOARD):
+    if is_gibberish(word) and (words or len(word) > 3):
         return True
-    if not words or len(word) < 5:
+    return bool(words) and len(word) > 4 and words.oddness(without_accents(word)) >= max(3, len(word) / 3)
+
+
+def is_gibberish(word: str) -> bool:
+    """Noise in any language."""
+    word = word.lower()
+    if len(word) < 3 or not word.isascii():
         return False
-    return words.oddness(without_accents(word)) >= max(3, len(word) / 3)
+    return len(word) > _LONGEST_WORD or word in _KEYBOARD or _GRUNT.fullmatch(word) is not None

@@ -54,7 +54,7 @@ def _words(style: Style, rendering: Rendering, public: Collection[str]) -> list[
     copied = {at for _, at in rendering.copies}
     if style.hidden and not rendering.heatmap:
         return [(0, len(text))]
-    chosen = set(matching_words(alignment, span))
+    chosen = set(matching_words(alignment, text, span))
     if style.hidden:
         # Attention can be wrong, so a word also stays covered if only the spoiler explains it.
         for (start, end), weight in zip(alignment.target_spans, share(alignment, span), strict=True):
