@@ -36,6 +36,8 @@ def configure_logging(settings: Settings) -> None:
     handler.setFormatter(DiscreetFormatter(secrets))
     # Below WARNING, httpx logs the token and python-telegram-bot logs whole messages.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    # It prints a traceback for each of a proxy's error pages, which the bot reports in one line.
+    logging.getLogger("telegram.request").setLevel(logging.CRITICAL)
     for name in OURS:
         logging.getLogger(name).setLevel(settings.log_level)
     sys.excepthook = _log_crash

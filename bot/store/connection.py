@@ -47,7 +47,9 @@ def open_engine(url: str, *, migrating: bool = False) -> Engine:
     try:
         return create_engine(parse_url(url), hide_parameters=True, connect_args={"connect_timeout": 5})
     except ImportError:
-        raise StoreError("PostgreSQL needs its driver: pip install 'tandem-translator[postgres]'") from None
+        raise StoreError(
+            "PostgreSQL needs its driver: install Tandem with pip install '.[postgres]'."
+        ) from None
 
 
 @contextmanager

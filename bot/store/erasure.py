@@ -20,12 +20,9 @@ def empty_log(connection: Connection) -> bool:
 
 
 def erase(connection: Connection) -> bool:
-    # The header's spare integer holds the minute of the oldest pending erasure, so that it survives a kill.
     if not _pragma(connection, "user_version"):
-        connection.exec_driver_sql(f"PRAGMA user_version={int(time.time() // 60)}")
-    if not empty_log(connection):
-        return False
-    return rebuild_if_due(connection)
+        _owe_rebuild(connection)
+    return empty_log(connection) and rebuild_if_due(connection)
 
 
 def rebuild_if_due(connection: Connection) -> bool:
@@ -34,9 +31,15 @@ def rebuild_if_due(connection: Connection) -> bool:
     early = megabytes > REBUILT_AT_ONCE_MEGABYTES and time.time() < since + megabytes * SECONDS_PER_MEGABYTE
     if not since or early:
         return True
+    _owe_rebuild(connection)  # Should this one fail for lack of room, the next waits its full time.
     connection.exec_driver_sql("VACUUM")
     connection.exec_driver_sql("PRAGMA user_version=0")
     return empty_log(connection)
+
+
+def _owe_rebuild(connection: Connection) -> None:
+    """Note the minute in the header's spare integer, where it survives a kill."""
+    connection.exec_driver_sql(f"PRAGMA user_version={int(time.time() // 60)}")
 
 
 def _pragma(connection: Connection, name: str) -> Any:

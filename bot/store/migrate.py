@@ -29,12 +29,17 @@ def stored_revision(url: str, scripts: Path = MIGRATIONS) -> str | None:
         if not inspect(connection).has_table("alembic_version"):
             return None
         revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-    if revision and revision not in revisions(scripts):
+    if revision:
+        refuse_newer(revision, scripts)
+    return revision
+
+
+def refuse_newer(revision: str, scripts: Path = MIGRATIONS) -> None:
+    if revision not in revisions(scripts):
         raise StoreError(
             f"The database was written by a newer Tandem (schema {revision}) and is left untouched: "
             "upgrade Tandem, or restore an older backup."
         )
-    return revision
 
 
 def migrate(url: str, scripts: Path = MIGRATIONS) -> None:
