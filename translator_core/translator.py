@@ -21,12 +21,13 @@ _MESSAGES_AT_ONCE = 512
 
 
 class Translator:
-    """Translates with `model`, a model's name or folder. Safe to call from several threads.
+    """Translates with `model`, a name or a folder: by default the active one, at first `word`.
 
+    Installed models serve the pairs that it lacks. Safe to call from several threads.
     Keyword options of the methods are the fields of `Request`.
     """
 
-    def __init__(self, model: str | Path = "word", beam: int = 1) -> None:
+    def __init__(self, model: str | Path | None = None, beam: int = 1) -> None:
         if not 1 <= beam <= MAX_BEAM:
             raise TandemError(f"The beam must be from 1 to {MAX_BEAM}, not {beam}.")
         self.beam = beam
@@ -46,7 +47,7 @@ class Translator:
         return self._routes.languages
 
     def has_formality(self, target: str) -> bool:
-        return self._routes.main.has_formality(target)
+        return self._routes.has_formality(target)
 
     def detect(self, text: str, hint: str | None = None) -> str | None:
         """The code of the text's language, which may be one that no model has; none if it has no words."""

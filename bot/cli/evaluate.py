@@ -10,7 +10,7 @@ def evaluate(
     pairs: Annotated[Path, typer.Argument(help="Sentences and their reference translations.")],
     source: Annotated[str, typer.Option("--from", help="The language to translate from.")],
     to: Annotated[str, typer.Option(help="The language of the references.")],
-    model: Annotated[str, typer.Option(help="word, char, or a model folder.")] = "word",
+    model: Annotated[str | None, typer.Option(help="A name or a folder. Default: the active model.")] = None,
     beam: Annotated[int, typer.Option(min=1, help="How many hypotheses to follow.")] = 1,
     formality: Annotated[Literal["informal", "formal"], typer.Option(help="Tu or vous.")] = "informal",
 ) -> None:
@@ -34,7 +34,7 @@ def evaluate(
             translator, rows, (source, to), formality, lambda n: progress.advance(task, n)
         )
     scores = result.scores
-    print(f"{len(rows):,} pairs, {source} to {to}, {translator.version}, beam {beam}")
+    print(f"{len(rows):,} pairs, {source} to {to}, {result.model_version}, beam {beam}")
     print(f"BLEU   {scores.bleu:.1f}  {scores.bleu_signature}")
     print(f"chrF   {scores.chrf:.1f}  {scores.chrf_signature}")
     print(f"Speed  {result.sentences_per_second:,.0f} sentences/s, {result.words_per_second:,.0f} words/s")

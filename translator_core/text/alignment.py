@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from translator_core.engine import Hypothesis, Span
 from translator_core.text.draft import Draft
+from translator_core.text.spans import overlaps, shares
 from translator_core.text.traced import Traced
 from translator_core.translation import Alignment
 
@@ -24,9 +25,9 @@ def align(draft: Draft, hypothesis: Hypothesis, output: Traced, by_character: bo
     attention = hypothesis.attention
     if attention is None or not attention.weights.size:
         return in_order(source, target)
-    read = _overlaps([draft.text.origin(*span) for span in attention.source_spans], source)
-    written = _overlaps([output.origin(*span) for span in target], attention.target_spans)
-    weights = written @ attention.weights @ (read / np.maximum(read.sum(axis=1, keepdims=True), 1))
+    read = shares([draft.text.origin(*span) for span in attention.source_spans], source)
+    written = overlaps([output.origin(*span) for span in target], attention.target_spans)
+    weights = written @ attention.weights @ read
     unaligned = weights.sum(axis=1) < 1e-6
     if unaligned.any():
         weights[unaligned] = in_order(source, target).weights[unaligned]
@@ -43,7 +44,7 @@ def in_order(source: Sequence[Span], target: Sequence[Span]) -> Alignment:
 
 def share(alignment: Alignment, span: Span) -> NDArray[np.float32]:
     """For each target word, how much of its attention fell on `span` of the message."""
-    return alignment.weights @ _overlaps(alignment.source_spans, [span])[:, 0]
+    return alignment.weights @ overlaps(alignment.source_spans, [span])[:, 0]
 
 
 def matching_words(alignment: Alignment, text: str, span: Span) -> list[Span]:
@@ -53,8 +54,3 @@ def matching_words(alignment: Alignment, text: str, span: Span) -> list[Span]:
     chosen = shares >= min(0.5, shares.max())
     chosen[1:-1] |= chosen[:-2] & chosen[2:]
     return [word for word, is_chosen in zip(alignment.target_spans, chosen, strict=True) if is_chosen]
-
-
-def _overlaps(rows: Sequence[Span], columns: Sequence[Span]) -> NDArray[np.float32]:
-    a, b = np.array(rows, np.int32).reshape(-1, 2), np.array(columns, np.int32).reshape(-1, 2)
-    return ((a[:, :1] < b[:, 1]) & (b[:, 0] < a[:, 1:])).astype(np.float32)

@@ -65,7 +65,9 @@ def _term_pattern(term: str) -> re.Pattern[str]:
 
 
 def _is_invented(source: str, output: str) -> bool:
-    if _length(output) > 2 * _length(source) + 16 or _JUNK.search(output) or not WORD.search(output):
+    if _length(output) > 2 * _length(source) + 16 or _JUNK.search(output):
+        return True
+    if WORD.search(source) and not WORD.search(output):
         return True
     if _STRETCH.search(output) and not _STRETCH.search(source):
         return True

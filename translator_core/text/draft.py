@@ -20,8 +20,8 @@ from translator_core.text.spelling import is_noise, respelled
 from translator_core.text.traced import Traced
 from translator_core.translation import Request
 
-# Once a model's placeholders run out, or if it has none, made-up names do their job.
-_SPARE_STAND_INS = ("Zorbak", "Vinko", "Tumlo", "Kexar", "Daxon", "Wibek", "Juvik", "Nolak")
+# Once a model's placeholders run out, or if it has none, short codes do their job.
+_SPARE_STAND_INS = [f"X{number}" for number in range(1, 9)]
 
 _OTHER_SCRIPT = regex.compile(r"(?<!\w)\w*?[[\pL--\p{Latin}--[ªºµ]][\u0250-\u02ff]]\w*+", regex.V1)
 _TERM = "\uf8f2"
@@ -31,7 +31,7 @@ _BREAK = regex.compile(r"\n")
 
 
 class Guard(Flag):
-    """What to hide from a model once it has got it wrong. Hiding costs context, so it is not done at first."""
+    """What to hide from a model that has got it wrong. Hiding costs context, so it comes second."""
 
     NONE = 0
     NAMES = auto()
@@ -71,7 +71,7 @@ class Draft:
 
     @cached_property
     def stand_in_pattern(self) -> regex.Pattern[str]:
-        return regex.compile("|".join(rf"(?i:\b{s}\b)" if s.isalpha() else s for s in self.slots))
+        return regex.compile("|".join(rf"(?i:\b{s}\b)" if s.isalnum() else s for s in self.slots))
 
     def span_of(self, stand_in: str) -> Span:
         """A model may change a stand-in's capital."""

@@ -88,10 +88,12 @@ def _check(request: Request, routes: Routes) -> None:
     if request.formality not in get_args(Formality):
         raise TandemError(f"The formality must be informal or formal, not {request.formality!r}.")
     source, to = request.source, request.to
-    if any(
-        code not in routes.languages for code in (source, to, *(request.pair or ())) if code is not None
-    ) or not (source == to or any(source in (None, a) and to in (None, b) for a, b in routes.directions)):
-        raise LanguageError(routes.explain_missing(source, to, request.pair))
+    is_served = any(source in (None, a) and to in (None, b) for a, b in routes.directions)
+    if not is_served and not (source == to and to in routes.languages):
+        raise LanguageError(routes.explain_missing(source, to))
+    for code in request.pair or ():
+        if code not in routes.languages:
+            raise LanguageError(routes.explain_missing(None, code))
 
 
 def _presumed_source(request: Request, routes: Routes) -> str:

@@ -1,6 +1,7 @@
 """Scores translations against references."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -23,6 +24,7 @@ class Scores:
 @dataclass(frozen=True, slots=True)
 class Evaluation:
     scores: Scores
+    model_version: str
     sentences_per_second: float
     words_per_second: float
 
@@ -44,15 +46,15 @@ def evaluate(
     """Runs the whole pipeline. `advance` is told how many more pairs are done."""
     source, target = direction
     outputs: list[str] = []
+    versions: Counter[str] = Counter()
     started = time.perf_counter()
     for first in range(0, len(pairs), _BATCH):
         texts = [text for text, _ in pairs[first : first + _BATCH]]
-        outputs += [
-            t.text for t in translator.translate_many(texts, target, source=source, formality=formality)
-        ]
+        translations = translator.translate_many(texts, target, source=source, formality=formality)
+        outputs += [translation.text for translation in translations]
+        versions.update(translation.model_version for translation in translations)
         advance(len(texts))
     seconds = time.perf_counter() - started
     words = sum(len(text.split()) for text, _ in pairs)
-    return Evaluation(
-        score(outputs, [reference for _, reference in pairs]), len(pairs) / seconds, words / seconds
-    )
+    scores = score(outputs, [reference for _, reference in pairs])
+    return Evaluation(scores, versions.most_common(1)[0][0], len(pairs) / seconds, words / seconds)
