@@ -36,14 +36,12 @@ def list_models() -> None:
 
 @app.command()
 def add(
-    model: Annotated[
-        str, typer.Argument(help="A Marian or T5 model's hub name or folder, or a trained folder.")
-    ],
+    model: Annotated[str, typer.Argument(help="A hub name, or a model's folder.")],
     name: Annotated[str | None, typer.Option(help="Default: the last part of MODEL.")] = None,
     source: Annotated[str | None, typer.Option("--from", help="For a model that names no pair.")] = None,
     to: Annotated[str | None, typer.Option(help="Goes with --from.")] = None,
 ) -> None:
-    """Install a model. It serves the pairs of languages that no model in use has."""
+    """Install a Marian, T5 or Tandem model. It serves the pairs of languages that no model in use has."""
     from translator_core import catalogue
     from translator_core.runtime.folder import CONFIG, VOCABULARY, WEIGHTS
 

@@ -1,4 +1,4 @@
-"""Compiled models on disk, keyed by content. An entry appears whole or not at all, and is checked when opened."""
+"""Compiled models on disk, keyed by content. An entry appears whole, and is checked when opened."""
 
 import hashlib
 import logging
