@@ -114,7 +114,7 @@ def main() -> None:
     opus, t5 = map(str, prepare_peers())
     systems = {"Tandem": (Tandem, "word"), "OPUS-MT shape": (OpusShape, opus), "t5-small": (T5Small, t5)}
     print(
-        "| Beam | System | One sentence | Tokens a second | Peak memory | Tandem's latency, throughput, memory |"
+        "| Beam | System | One sentence | Tokens a second | Peak memory | Tandem against it |"
     )
     print("|---|---|---|---|---|---|")
     for beam in (1, 4):

@@ -11,7 +11,7 @@ from translator_core.runtime.folder import read_versioned
 
 CONFIG = "hub.json"
 FORMAT = 1
-NEEDS_EXTRA = "Marian and T5 models need the hub extra. In Tandem's folder, run: pip install '.[hub]'"
+NEEDS_EXTRA = "Marian and T5 models need the hub extra. In Tandem's folder, run: scripts/install hub"
 
 
 class Task(msgspec.Struct, frozen=True):
