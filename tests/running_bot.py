@@ -13,7 +13,6 @@ class RunningBot:
         self.task = None
 
     async def start(self, **settings):
-        from bot.conversation.conversation import Conversation
         from bot.settings import Settings
         from bot.store.connection import open_engine
         from bot.store.migrate import migrate
@@ -22,8 +21,8 @@ class RunningBot:
         self.settings = Settings(**{"rate_limits": False, **settings})
         migrate(self.settings.database_url)
         self.engine = open_engine(self.settings.database_url)
-        self.conversation, self._stop = Conversation(), asyncio.Event()
-        self.task = asyncio.create_task(serve(self.settings, self.conversation, self._stop))
+        self._stop = asyncio.Event()
+        self.task = asyncio.create_task(serve(self.settings, self._stop))
 
     async def stop(self):
         self._stop.set()

@@ -6,9 +6,11 @@ import typer
 from dotenv import load_dotenv
 
 from bot.cli.bot import bot
+from bot.cli.chat import chat
 from bot.cli.db import db
 from bot.cli.doctor import doctor
 from bot.cli.evaluate import evaluate
+from bot.cli.feedback import feedback
 from bot.cli.models import app as models
 from bot.cli.train import train
 from bot.cli.translate import translate
@@ -21,11 +23,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(chat)
 app.command()(translate)
 app.command()(bot)
 app.command()(evaluate)
 app.command()(train)
 app.command()(doctor)
+app.add_typer(feedback, name="feedback")
 app.add_typer(db, name="db")
 app.add_typer(models, name="models")
 

@@ -11,7 +11,6 @@ def bot() -> None:
     import asyncio
     import signal
 
-    from bot.conversation.conversation import Conversation
     from bot.operations.lock import single_instance
     from bot.operations.logs import configure_logging
     from bot.store.migrate import migrate
@@ -21,7 +20,7 @@ def bot() -> None:
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        await serve(settings, Conversation(), stop)
+        await serve(settings, stop)
 
     configure_logging(settings)
     with single_instance(settings.database_url):

@@ -3,18 +3,22 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.conversation import history
+from bot.conversation.glossary import Glossaries
 from bot.conversation.inference import Inference
 from bot.conversation.models import Models
 from bot.conversation.refusal import Refusal
+from bot.store import feedback
+from bot.store.database import Database
 from bot.store.tables import Chat, Record
 from bot.styled import Styled
-from translator_core import Outcome, Request, Translation, Translator
+from translator_core import Correction, LanguageError, Outcome, Request, Translation, Translator
 from translator_core.engine import Formality
+from translator_core.routes import PIVOT
 
 MOST_PICTURES = 5
-MOST_ALTERNATIVES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,33 +35,37 @@ class Picture:
 
 
 class Conversation:
-    def __init__(self) -> None:
+    def __init__(self, database: Database) -> None:
         self.models = Models()
         self.inference = Inference()
+        self.glossaries = Glossaries(database)
+        self._database = database
 
     async def translator(self, chat: Chat) -> Translator:
         return await self.models.get(chat.model)
 
     async def translate(
-        self, chat: Chat, text: Styled, to: str | None = None, hint: str | None = None
+        self, chat: Chat, text: Styled, to: str | None = None, hint: str | None = None, asked: bool = True
     ) -> list[Translation]:
-        """The text in `to`, or else in each of the chat's other languages.
+        """The text in `to`, or else in each of the chat's other languages; a Refusal says why not.
 
-        Raises a Refusal that says why if there is nothing to show.
+        Text in a language that is installed but is not the chat's is translated only if someone `asked`.
         """
         translator = await self.translator(chat)
         languages = languages_of(chat, translator)
         if to and to not in translator.languages:
             raise Refusal("language_missing", language=to)
-        request = Request(text.text, hint=hint, formality=chat.formality, styles=text.styles)
+        request = replace(await self._request(chat, text), hint=hint)
         if target := to or (chat.target if chat.target in languages else None):
             requests = [replace(request, to=target)]
         elif len(languages) == 2:
             requests = [replace(request, pair=(languages[0], languages[1]))]
         else:
-            requests = [replace(request, to=language) for language in languages]
+            requests = [replace(request, to=each) for each in languages if _is_target(each, translator)]
+        if target and not _is_target(target, translator):
+            raise Refusal("model_missing", source=PIVOT, target=target)
         results = await asyncio.gather(*(self.inference.translate(translator, each) for each in requests))
-        return _worth_showing(results, translator.languages if to else languages)
+        return _worth_showing(results, translator, languages, asked)
 
     async def other_formality(
         self, chat: Chat, translation: Translation, source: Styled
@@ -67,40 +75,41 @@ class Conversation:
         if not translator.has_formality(translation.target_language):
             return None
         formality: Formality = "formal" if chat.formality == "informal" else "informal"
-        request = Request(
-            source.text,
+        request = replace(
+            await self._request(chat, source),
             to=translation.target_language,
             source=translation.source_language,
             formality=formality,
-            styles=source.styles,
         )
         other = await self.inference.translate(translator, request)
         return None if other.text == translation.text else Alternative(history.styled(other), formality)
 
     async def alternatives(self, chat: Chat, record: Record) -> list[Alternative]:
-        """Other ways to put a stored translation, the tu or vous variant first."""
+        """The model's other ways to put a stored translation, the tu or vous variant first."""
         source, shown = history.texts(record)
+        chat = replace(chat, has_corrections=False)
         translator = await self.translator(chat)
-        if record.target_language not in translator.languages:
-            raise Refusal("language_missing", language=record.target_language)
-        found = await self.inference.slowly(
-            lambda: translator.alternatives(
-                source.text,
-                to=record.target_language,
-                source=record.source_language,
-                formality=chat.formality,
-                styles=source.styles,
-            )
+        find = partial(
+            translator.alternatives,
+            source.text,
+            to=record.target_language,
+            source=record.source_language,
+            formality=chat.formality,
+            styles=source.styles,
+            glossary=await self.glossaries.of(chat),
         )
+        try:
+            found = await self.inference.slowly(find)
+        except LanguageError:  # Its model has been removed.
+            raise Refusal("no_alternatives") from None
         variant = await self.other_formality(chat, found[0], source)
-        candidates = [*filter(None, [variant]), *(Alternative(history.styled(each), None) for each in found)]
-        distinct: dict[str, Alternative] = {}
-        for candidate in candidates:
-            if candidate.text.text != shown.text:
-                distinct.setdefault(candidate.text.text, candidate)
+        distinct = {variant.text.text: variant} if variant else {}
+        for each in found:
+            distinct.setdefault(each.text, Alternative(history.styled(each), None))
+        distinct.pop(shown.text, None)
         if not distinct:
             raise Refusal("no_alternatives")
-        return list(distinct.values())[:MOST_ALTERNATIVES]
+        return list(distinct.values())
 
     async def pictures(self, record: Record) -> list[Picture]:
         """A heatmap for each of the first sentences."""
@@ -109,6 +118,22 @@ class Conversation:
             raise Refusal("no_attention")
         return await self.inference.slowly(lambda: _draw(translation))
 
+    async def clear_caches(self) -> None:
+        """Drop all that memory holds of people's words."""
+        self.glossaries.clear()
+
+    async def _request(self, chat: Chat, text: Styled) -> Request:
+        def corrections(key: str) -> Correction | None:
+            return self._database._read(lambda session: feedback.corrected_sentence(session, chat.id, key))
+
+        return Request(
+            text.text,
+            formality=chat.formality,
+            styles=text.styles,
+            glossary=await self.glossaries.of(chat),
+            corrections=corrections if chat.has_corrections else None,
+        )
+
 
 def languages_of(chat: Chat, translator: Translator) -> list[str]:
     """The chat's languages that are still installed, or else the model's own pair."""
@@ -116,15 +141,26 @@ def languages_of(chat: Chat, translator: Translator) -> list[str]:
     return chosen if len(chosen) >= 2 else list(translator.directions[0])
 
 
-def _worth_showing(results: Sequence[Translation], languages: Sequence[str]) -> list[Translation]:
+def _is_target(language: str, translator: Translator) -> bool:
+    """A model may go one way only."""
+    return any(target == language for _, target in translator.directions)
+
+
+def _worth_showing(
+    results: Sequence[Translation], translator: Translator, own: Sequence[str], asked: bool
+) -> list[Translation]:
+    sources = translator.languages if asked else own
     translated = [result for result in results if result.outcome is Outcome.TRANSLATED]
-    if translated and translated[0].source_language in languages:
+    if translated and translated[0].source_language in sources:
         return translated
-    if results[0].outcome is Outcome.NOTHING_TO_TRANSLATE:
+    source = results[0].source_language
+    if any(result.outcome is Outcome.NOTHING_TO_TRANSLATE for result in results):
         raise Refusal("nothing_to_translate")
-    if not translated and results[0].outcome is Outcome.ALREADY_IN_TARGET:
-        raise Refusal("already_in_target", language=results[0].target_language)
-    raise Refusal("other_language", languages=languages)
+    if translated or source not in sources:
+        raise Refusal("other_language", languages=own)
+    if any(origin == source for origin, _ in translator.directions):
+        raise Refusal("already_in_target", language=source)
+    raise Refusal("model_missing", source=source, target=PIVOT)
 
 
 def _draw(translation: Translation) -> list[Picture]:

@@ -51,13 +51,19 @@ def new_record(origin: Origin, source: Styled, translation: Translation) -> Reco
         source=source,
         output=styled(translation),
         alignments=_pack(translation.alignments),
-        searchable=fold(f"{source.text}\n{translation.text}"),
+        searchable=_searchable(source, styled(translation)),
     )
 
 
 def revised(record: Record, origin: Origin, source: Styled, translation: Translation) -> Record:
     """The record after its message was edited. It keeps its id, and with it its buttons and ratings."""
     return replace(new_record(origin, source, translation), id=record.id, created_at=record.created_at)
+
+
+def corrected(record: Record, correction: Styled | None) -> Record:
+    """The record showing a correction, or the model's own output again."""
+    changed = replace(record, correction=correction)
+    return replace(changed, searchable=_searchable(*texts(changed)))
 
 
 def keeps_text(chat: Chat, *people: Person) -> bool:
@@ -69,7 +75,7 @@ def texts(record: Record) -> tuple[Styled, Styled]:
     """The source, and the translation as it is shown."""
     if record.source is None or record.output is None:
         raise Refusal("text_not_kept")
-    return record.source, record.output
+    return record.source, record.correction or record.output
 
 
 def translation(record: Record) -> Translation:
@@ -106,6 +112,10 @@ def page(
 def fold(text: str) -> str:
     """Without case or accents, and with the apostrophe that keyboards have."""
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())).replace("’", "'")
+
+
+def _searchable(source: Styled, shown: Styled) -> str:
+    return fold(f"{source.text}\n{shown.text}")
 
 
 def _pack(alignments: Sequence[Alignment]) -> bytes:

@@ -23,28 +23,38 @@ class _Job:
 
 
 class Inference:
-    """Short messages share one thread, and slow work has another, so that it stalls nobody.
-
-    Each thread serves in order of arrival. A chat asks for one message at a time, so chats take turns.
-    """
+    """Slow work has threads of its own, so that it stalls no ordinary message."""
 
     def __init__(self) -> None:
-        self._quick = ThreadPoolExecutor(1, "translate")
-        self._slow = ThreadPoolExecutor(1, "translate-slow")
-        self._waiting: deque[_Job] = deque()
-        self._worker: asyncio.Task[None] | None = None
+        self._main_model = _Batcher("translate")
+        self._added_models = _Batcher("translate-added")  # These are many times slower.
+        self._slow = ThreadPoolExecutor(2, "slow")
 
     async def translate(self, translator: Translator, request: Request) -> Translation:
         if len(request.text) > SHORT_CHARACTERS:
             return (await self.slowly(lambda: translator.translate_requests([request])))[0]
+        named = {request.source, request.to, *(request.pair or ())}
+        batcher = self._main_model if named <= {None, *translator.directions[0]} else self._added_models
+        return await batcher.translate(translator, request)
+
+    async def slowly(self, work: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self._slow.submit(work))
+
+
+class _Batcher:
+    """One thread, serving in order of arrival. A chat asks for one message at a time, so chats take turns."""
+
+    def __init__(self, name: str) -> None:
+        self._thread = ThreadPoolExecutor(1, name)
+        self._waiting: deque[_Job] = deque()
+        self._worker: asyncio.Task[None] | None = None
+
+    async def translate(self, translator: Translator, request: Request) -> Translation:
         job = _Job(translator, request, asyncio.get_running_loop().create_future())
         self._waiting.append(job)
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._work())
         return await job.answer
-
-    async def slowly(self, work: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self._slow.submit(work))
 
     async def _work(self) -> None:
         while batch := self._next_batch():
@@ -68,7 +78,7 @@ class Inference:
         return batch
 
     async def _run(self, batch: Sequence[_Job]) -> None:
-        translating = self._quick.submit(
+        translating = self._thread.submit(
             batch[0].translator.translate_requests, [job.request for job in batch]
         )
         try:

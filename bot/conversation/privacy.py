@@ -5,11 +5,12 @@ from datetime import UTC, datetime
 import msgspec
 from sqlalchemy.orm import Session
 
-from bot.store import chats, personal
+from bot.conversation import corrections
+from bot.store import chats, glossary, personal
 from bot.store.tables import Base
 from bot.styled import Styled
 
-_INTERNAL = {"alignments", "searchable", "author_id", "requester_id", "author_name", "person_id"}
+_INTERNAL = {"alignments", "searchable", "key", "author_id", "requester_id", "author_name", "person_id"}
 
 
 def export(session: Session, person_id: int) -> bytes:
@@ -19,6 +20,7 @@ def export(session: Session, person_id: int) -> bytes:
         "private_chat": _entry(chats.chat(session, person_id)),
         "translations": [_entry(record) for record in personal.translations(session, person_id)],
         "feedback": [_entry(feedback) for feedback in personal.feedback(session, person_id)],
+        "glossary_terms": [_entry(term) for term in personal.terms(session, person_id)],
     }
     return msgspec.json.format(msgspec.json.encode(document))
 
@@ -26,8 +28,11 @@ def export(session: Session, person_id: int) -> bytes:
 def forget(session: Session, person_id: int) -> None:
     """Erase the person's texts. Their choices stay, or this would turn their history back on.
 
-    Follow the commit with `Database.erase_traces`.
+    Follow the commit with `Conversation.clear_caches` and `Database.erase_traces`.
     """
+    for chat_id, correction_id in personal.corrections_of_others(session, person_id):
+        corrections.undo(session, chat_id, correction_id)
+    glossary.remove_added_by(session, person_id)
     personal.erase(session, person_id)
 
 

@@ -3,7 +3,7 @@
 from sqlalchemy import delete, update
 from sqlalchemy.orm import Session
 
-from bot.store.tables import Chat, Feedback, Person, Record, Reply
+from bot.store.tables import Chat, CorrectedSentence, Feedback, Person, Record, Reply, TermRow
 
 
 def chat(session: Session, chat_id: int) -> Chat:
@@ -37,7 +37,8 @@ def move_chat(session: Session, old_id: int, new_id: int) -> None:
         .where(Record.chat_id == old_id)
         .values(chat_id=new_id, message_id=None, request_id=None)
     )
-    session.execute(update(Feedback).where(Feedback.chat_id == old_id).values(chat_id=new_id))
+    for table in (Feedback, CorrectedSentence, TermRow):
+        session.execute(update(table).where(table.chat_id == old_id).values(chat_id=new_id))
 
 
 def _change(session: Session, row: Chat | Person, values: dict[str, object]) -> None:

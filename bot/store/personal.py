@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlalchemy import ColumnElement, delete, or_, select
 from sqlalchemy.orm import Session
 
-from bot.store.tables import Feedback, OutboxRow, Record
+from bot.store.tables import Feedback, OutboxRow, Record, TermRow
 
 
 def translations(session: Session, person_id: int) -> Iterable[Record]:
@@ -15,6 +15,17 @@ def translations(session: Session, person_id: int) -> Iterable[Record]:
 
 def feedback(session: Session, person_id: int) -> Iterable[Feedback]:
     return session.scalars(select(Feedback).where(Feedback.person_id == person_id).order_by(Feedback.id))
+
+
+def terms(session: Session, person_id: int) -> Iterable[TermRow]:
+    return session.scalars(select(TermRow).where(TermRow.person_id == person_id).order_by(TermRow.id))
+
+
+def corrections_of_others(session: Session, person_id: int) -> list[tuple[int, int]]:
+    """The chat and the id of each correction that the person applied to a translation that is not theirs."""
+    query = select(Feedback.chat_id, Feedback.id).join(Record)
+    query = query.where(Feedback.person_id == person_id, Feedback.applied, ~_theirs(person_id))
+    return [(chat_id, correction_id) for chat_id, correction_id in session.execute(query)]
 
 
 def erase(session: Session, person_id: int) -> None:

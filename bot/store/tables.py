@@ -53,6 +53,9 @@ class Chat(Base):
     active: Mapped[bool] = mapped_column(default=True)  # false once the bot is blocked or removed
     former_id: Mapped[int | None] = mapped_column(default=None)  # before it became a supergroup
     told_of_outage_at: Mapped[int] = mapped_column(default=0)
+    # These two spare the other chats a look-up for each message.
+    has_corrections: Mapped[bool] = mapped_column(default=False)
+    glossary_version: Mapped[int | None] = mapped_column(default=None)
 
     def is_auto(self, topic_id: int | None) -> bool:
         return self.auto_by_topic.get(str(topic_id), self.auto)
@@ -65,6 +68,8 @@ class Person(Base):
 
     id: Mapped[Key]
     keeps_history: Mapped[bool] = mapped_column(default=True)
+    asked_consent: Mapped[bool] = mapped_column(default=False)
+    consents: Mapped[bool] = mapped_column(default=False)  # to training on their messages and feedback
 
 
 class Record(Base, kw_only=True):
@@ -72,7 +77,7 @@ class Record(Base, kw_only=True):
 
     __tablename__ = "translations"
     __table_args__ = (Index(None, "chat_id", "id"), Index("ix_translations_message", "chat_id", "message_id"))
-    TEXTS: ClassVar = ("author_name", "source", "output", "alignments", "searchable")
+    TEXTS: ClassVar = ("author_name", "source", "output", "correction", "alignments", "searchable")
 
     id: Mapped[Key] = mapped_column(default_factory=new_id)
     created_at: Mapped[int] = mapped_column(default_factory=now, index=True)
@@ -91,6 +96,7 @@ class Record(Base, kw_only=True):
     author_name: Mapped[str | None]
     source: Mapped[Styled | None]
     output: Mapped[Styled | None]
+    correction: Mapped[Styled | None] = mapped_column(default=None)  # shown in place of the output
     alignments: Mapped[bytes | None]
     searchable: Mapped[str | None]  # both texts without case or accents
 
@@ -112,12 +118,13 @@ class Feedback(Base, kw_only=True):
     """A rating or a correction, with a copy of what it judged, since an edit changes the translation."""
 
     __tablename__ = "feedback"
+    __table_args__ = (Index(None, "chat_id", "kind", "id"),)
 
     id: Mapped[Key] = mapped_column(default_factory=new_id)
     created_at: Mapped[int] = mapped_column(default_factory=now)
     kind: Mapped[FeedbackKind]
     record_id: Mapped[int] = mapped_column(ForeignKey("translations.id", ondelete="CASCADE"), index=True)
-    chat_id: Mapped[int] = mapped_column(index=True)
+    chat_id: Mapped[int]
     person_id: Mapped[int] = mapped_column(index=True)
     source_language: Mapped[str]
     target_language: Mapped[str]
@@ -125,6 +132,38 @@ class Feedback(Base, kw_only=True):
     source: Mapped[Styled | None]
     output: Mapped[Styled | None]
     correction: Mapped[Styled | None]
+    applied: Mapped[bool] = mapped_column(default=False)  # a correction that is not applied is a suggestion
+    review: Mapped[Review | None] = mapped_column(default=None)  # the operator's
+
+
+class CorrectedSentence(Base):
+    """One sentence of an applied correction, to be found by the translator."""
+
+    __tablename__ = "corrected_sentences"
+    __table_args__ = (Index(None, "chat_id", "digest", "id"),)
+
+    id: Mapped[Key]
+    feedback_id: Mapped[int] = mapped_column(ForeignKey("feedback.id", ondelete="CASCADE"), index=True)
+    chat_id: Mapped[int]
+    digest: Mapped[bytes]  # of the translator's key, which can be too long for an index
+    source: Mapped[str]
+    target: Mapped[str]
+
+
+class TermRow(Base):
+    """A term of a chat's glossary."""
+
+    __tablename__ = "terms"
+    __table_args__ = (Index(None, "chat_id", "key"),)
+
+    id: Mapped[Key]
+    chat_id: Mapped[int]
+    person_id: Mapped[int] = mapped_column(index=True)
+    key: Mapped[str]
+    source: Mapped[str]
+    target: Mapped[str | None]
+    source_language: Mapped[str | None]
+    target_language: Mapped[str | None]
 
 
 class InboxRow(Base):

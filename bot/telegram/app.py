@@ -15,11 +15,11 @@ from bot.operations.metrics import QUEUE_DEPTH
 from bot.operations.monitoring import monitoring
 from bot.settings import Settings, SettingsError
 from bot.store.database import Database
+from bot.store.housekeeping import keep_house
 from bot.telegram import menus, routing
 from bot.telegram.delivery import receiving
 from bot.telegram.delivery.arrival import RawUpdate
 from bot.telegram.delivery.faults import Line
-from bot.telegram.delivery.housekeeping import keep_house
 from bot.telegram.delivery.inbox import Inbox
 from bot.telegram.delivery.outbox import Outbox
 from bot.telegram.delivery.pace import Pace
@@ -38,7 +38,7 @@ class _Stopped(Exception):
     """Ends a task group, and with it every task."""
 
 
-async def serve(settings: Settings, conversation: Conversation, stop: asyncio.Event) -> None:
+async def serve(settings: Settings, stop: asyncio.Event) -> None:
     """Serve until `stop` is set. The database must be migrated."""
     bot, line = _new_bot(settings), Line()
     try:
@@ -48,7 +48,7 @@ async def serve(settings: Settings, conversation: Conversation, stop: asyncio.Ev
             asyncio.TaskGroup() as tasks,
         ):
             outbox = Outbox(tasks, bot, database, Pace(settings.rate_limits))
-            services = Services(settings, bot, database, conversation, outbox, tasks)
+            services = Services(settings, bot, database, Conversation(database), outbox, tasks)
             inbox = Inbox(tasks, database, outbox, partial(routing.handle, services), settings.rate_limits)
             QUEUE_DEPTH.labels("inbox").set_function(inbox.lanes.__len__)
             QUEUE_DEPTH.labels("outbox").set_function(outbox.lanes.__len__)

@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 PRIVATE = [
     "tr",
     "fix",
+    "corrections",
+    "glossary",
     "attention",
     "history",
     "settings",
@@ -30,6 +32,7 @@ PRIVATE = [
 MEMBERS = [
     "tr",
     "fix",
+    "corrections",
     "attention",
     "del",
     "optout",
@@ -40,7 +43,7 @@ MEMBERS = [
     "forget",
     "help",
 ]
-ADMINS = ["auto", "settings", "history", *MEMBERS]
+ADMINS = ["auto", "settings", "history", "glossary", *MEMBERS]
 
 
 async def publish(bot: Bot) -> None:

@@ -20,12 +20,14 @@ from bot.telegram.delivery.arrival import Arrival
 from bot.telegram.delivery.inbox import Effects
 from bot.telegram.handlers import (
     basics,
+    corrections,
     edits,
     explain,
-    feedback,
+    glossary,
     groups,
     history,
     privacy,
+    ratings,
     settings,
     translate,
 )
@@ -40,7 +42,9 @@ COMMANDS: dict[str, Callable[[Turn, Message, Styled], Awaitable[None]]] = {
     "translate": translate.command,
     "del": edits.delete,
     "attention": explain.attention_command,
-    "fix": feedback.fix,
+    "fix": corrections.fix,
+    "corrections": corrections.command,
+    "glossary": glossary.command,
     "auto": groups.auto,
     "optout": groups.opt_out,
     "optin": groups.opt_in,
@@ -54,18 +58,24 @@ COMMANDS: dict[str, Callable[[Turn, Message, Styled], Awaitable[None]]] = {
 # A button's data can be forged. These patterns bound it, and each handler checks who pressed.
 ID = r"(-?[0-9]{1,18})"
 BUTTONS: dict[str, Callable[..., Awaitable[None]]] = {
-    rf"rate:{ID}:(up|down)": feedback.rate,
-    rf"fix:{ID}": feedback.ask_for_correction,
+    rf"rate:{ID}:(up|down)": ratings.rate,
+    rf"consent:{ID}:(yes|no)": ratings.answer_consent,
+    rf"fix:{ID}": corrections.prompt,
+    rf"corrections:{ID}": corrections.page,
+    rf"undo:{ID}": corrections.undo,
+    rf"accept:{ID}": corrections.accept,
+    r"glossary:([0-9]{1,6})": glossary.page,
     rf"alternatives:{ID}": explain.alternatives,
     rf"attention:{ID}": explain.attention_button,
     r"set:(\w+):(.*)": settings.button,
     rf"h:([<>]):{ID}:(.*)": history.button,
     r"keep:(me|chat):(on|off)": privacy.keep_history,
+    r"train:(yes|no)": privacy.consent,
     rf"forget:{ID}:(yes|no)": privacy.confirm_forget,
 }
 
 # Someone who is off the allow-list may still have written in a group that is on it.
-OPEN_TO_ALL = ("privacy", "export", "forget", "keep")
+OPEN_TO_ALL = ("privacy", "export", "forget", "keep", "train")
 
 
 async def handle(services: Services, arrival: Arrival) -> Effects:
@@ -94,7 +104,7 @@ def _settings(arrival: Arrival, session: Session) -> tuple[Chat, Person]:
 
 
 async def _message(turn: Turn, message: Message) -> None:
-    turn.message_id = message.id
+    turn.message_id, turn.name = message.id, messages.author(message)[1]
     if message.migrate_to_chat_id or message.migrate_from_chat_id:
         groups.migrate(turn, message)
         return
@@ -103,7 +113,7 @@ async def _message(turn: Turn, message: Message) -> None:
     if messages.is_from_a_bot(message) or not _admits(turn, command.name if command else ""):
         return
     if command is None:
-        if not await feedback.answers_prompt(turn, message):
+        if not await corrections.answers_prompt(turn, message):
             await translate.message(turn, message)
     elif command.for_us and command.name in COMMANDS:
         await COMMANDS[command.name](turn, message, command.argument)
@@ -113,7 +123,7 @@ async def _message(turn: Turn, message: Message) -> None:
 
 async def _button(turn: Turn, query: CallbackQuery) -> None:
     assert query.message  # The inbox takes no others.
-    turn.query, turn.message_id = query, query.message.message_id
+    turn.query, turn.message_id, turn.name = query, query.message.message_id, query.from_user.full_name
     turn.effects.afterwards.append(partial(_answer, turn, query))
     data = query.data or ""
     if not _admits(turn, data.partition(":")[0]):

@@ -50,6 +50,7 @@ class Turn:
     words: Words
     language: str | None  # the person's Telegram language
     topic_id: int | None
+    name: str = ""
     message_id: int | None = None  # the person's message, or the one that holds the button they pressed
     query: CallbackQuery | None = None
     toast: str | None = None  # the answer to a pressed button

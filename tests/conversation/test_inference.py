@@ -12,6 +12,7 @@ class Watched:
 
     def __init__(self, translator):
         self.translator, self.batches, self.go_on = translator, [], threading.Event()
+        self.directions = translator.directions
 
     def translate_requests(self, requests):
         self.batches.append(len(requests))

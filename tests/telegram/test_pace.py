@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -31,7 +33,7 @@ def test_a_group_never_gets_more_than_twenty_in_a_minute(gaps):
 def test_a_flooded_group_is_served_evenly_rather_than_in_bursts():
     sender = Sender()
     times = [sender.send(GROUP) for _ in range(100)]
-    assert max(later - earlier for earlier, later in zip(times, times[1:], strict=False)) < 8
+    assert max(later - earlier for earlier, later in pairwise(times)) < 8
     assert sender.pace.is_crowded(GROUP, 2)
 
 

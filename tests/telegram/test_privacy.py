@@ -23,8 +23,7 @@ async def test_with_history_off_only_ids_are_kept_and_features_say_so(bot, teleg
     assert "Thanks" in (await alice.press(reply, "👍"))["text"]
     for label in ("✏️", "🔀", "🔍"):
         assert "history is off" in (await alice.press(reply, label))["text"]
-    await bot.idle()
-    alice.chat.unread and await alice.reply()
+    assert "May I also learn" in (await alice.reply()).text
     for command in ("/attention", "/fix Le rhinocéros est tout gris.", "/history"):
         assert "history is off" in (await alice.ask(command, reply_to=reply)).text.lower()
     alice.edit(message, "The rhinoceros is white.")
@@ -64,12 +63,13 @@ async def test_forget_erases_what_one_wrote_or_asked_for_from_the_files(bot, gro
     await alice.ask("/tr", reply_to=bruno.send("La girafe est grande.", chat=group))
     wrote = await bruno.ask("/tr", reply_to=alice.send("The hippopotamus is big.", chat=group))
     await bruno.press(wrote, "👎")
+    await alice.ask("/glossary add orangutan = orang-outan")
     kept = await bruno.ask("Le crocodile est vert.")
     await bot.idle()
     assert all(map(bot.files_hold, ["rhinoceros", "girafe", "hippopotamus"]))
 
     assert "cannot untrain" in (await forget(alice)).text
-    assert not any(map(bot.files_hold, ["rhinoceros", "girafe", "hippopotamus", "Alice"]))
+    assert not any(map(bot.files_hold, ["rhinoceros", "girafe", "hippopotamus", "orangutan", "Alice"]))
     assert [record.output.text for record in bot.rows(Record)] == [kept.text] and not bot.rows(Feedback)
     assert "plus conservée" in (await bruno.press(wrote, "👍"))["text"]
 

@@ -11,7 +11,7 @@ from bot.conversation import privacy
 from bot.conversation.refusal import Refusal
 from bot.store import chats
 from bot.styled import Styled
-from bot.telegram.delivery.actions import EraseTraces, SendFile, is_group
+from bot.telegram.delivery.actions import Button, EraseTraces, Keyboard, SendFile, is_group
 from bot.telegram.turn import Turn
 
 EXPORT_NAME = "tandem-export.json"
@@ -34,6 +34,14 @@ async def keep_history(turn: Turn, whose: str, switch: str) -> None:
         turn.person = replace(turn.person, keeps_history=keeps)
     turn.say(f"history_turned_{switch}")
     if whose == "chat" or not turn.in_group:
+        _show(turn)
+
+
+async def consent(turn: Turn, answer: str) -> None:
+    turn.write(chats.change_person, turn.person.id, asked_consent=True, consents=answer == "yes")
+    turn.person = replace(turn.person, consents=answer == "yes")
+    turn.say(f"consent_is_{answer}")
+    if not turn.in_group:
         _show(turn)
 
 
@@ -62,27 +70,41 @@ async def confirm_forget(turn: Turn, person_id: str, answer: str) -> None:
     if answer == "yes":
         turn.services.outbox.withdraw(turn.person.id)
         turn.write(privacy.forget, turn.person.id)
+        turn.effects.afterwards.append(turn.conversation.clear_caches)
         turn.do(EraseTraces())
     turn.show(turn.text("forgotten" if answer == "yes" else "not_forgotten"))
 
 
 def _show(turn: Turn) -> None:
-    """In a group everyone sees the same message, so it shows nobody's own choices."""
     days = turn.services.settings.retention_days
-    keeps = turn.chat.keeps_history if turn.in_group else turn.person.keeps_history
-    state, other = ("on", "off") if keeps else ("off", "on")
-    scope = "chat" if turn.in_group else "me"
-    paragraphs = [
-        turn.text("privacy"),
-        turn.text("retention", days=days) if days else turn.text("no_retention"),
-        turn.text(f"history_{scope}_{state}"),
+    retention = turn.text("retention", days=days) if days else turn.text("no_retention")
+    state, keyboard = _group_choices(turn) if turn.in_group else _own_choices(turn)
+    turn.show("\n\n".join([turn.text("privacy"), retention, turn.text("training"), state]), keyboard)
+
+
+def _own_choices(turn: Turn) -> tuple[str, Keyboard]:
+    history, other_history = ("on", "off") if turn.person.keeps_history else ("off", "on")
+    answer, other_answer = ("yes", "no") if turn.person.consents else ("no", "yes")
+    state = f"{turn.text(f'history_me_{history}')}\n{turn.text(f'consent_is_{answer}')}"
+    return state, [[_keep(turn, "me", other_history)], [_train(turn, other_answer)]]
+
+
+def _group_choices(turn: Turn) -> tuple[str, Keyboard]:
+    """Everyone sees the same message, so it shows nobody's own choices and offers both ways."""
+    history, other_history = ("on", "off") if turn.chat.keeps_history else ("off", "on")
+    return turn.text(f"history_chat_{history}"), [
+        [_keep(turn, "me", "off"), _keep(turn, "me", "on")],
+        [_train(turn, "no"), _train(turn, "yes")],
+        [_keep(turn, "chat", other_history)],
     ]
-    keyboard = [[(turn.text(f"keep_{scope}_{other}"), f"keep:{scope}:{other}")]]
-    if turn.in_group:
-        keyboard.insert(
-            0, [(turn.text(f"keep_me_{switch}"), f"keep:me:{switch}") for switch in ("off", "on")]
-        )
-    turn.show("\n\n".join(paragraphs), keyboard)
+
+
+def _keep(turn: Turn, whose: str, switch: str) -> Button:
+    return turn.text(f"keep_{whose}_{switch}"), f"keep:{whose}:{switch}"
+
+
+def _train(turn: Turn, answer: str) -> Button:
+    return turn.text(f"train_{answer}"), f"train:{answer}"
 
 
 def _zipped(content: bytes) -> bytes:

@@ -70,12 +70,10 @@ async def read_command(turn: Turn, message: Message, argument: Styled) -> Ask:
 
 async def translations(turn: Turn, ask: Ask) -> list[Translation]:
     own_words = messages.author(ask.source)[0] == turn.person.id and not ask.source.forward_origin
-    results = await turn.conversation.translate(
-        turn.chat, ask.text, ask.to, turn.language if own_words else None
-    )
-    if turn.in_group and ask.trigger == "message":
-        return [result for result in results if _letters(result.text) != _letters(ask.text.text)]
-    return results
+    hint = turn.language if own_words else None
+    asked = not turn.in_group or ask.trigger != "message"
+    results = await turn.conversation.translate(turn.chat, ask.text, ask.to, hint, asked)
+    return [result for result in results if asked or _letters(result.text) != _letters(ask.text.text)]
 
 
 def origin(turn: Turn, ask: Ask) -> history.Origin:
