@@ -62,7 +62,12 @@ class Database:
         await asyncio.to_thread(self._close)
 
     async def read(self, work: Callable[[Session], T]) -> T:
-        return await self._patiently(self._readers, lambda: self._read(work))
+        return await self._patiently(self._readers, lambda: self.read_now(work))
+
+    def read_now(self, work: Callable[[Session], T]) -> T:
+        """For a caller that is already off the event loop. It tries once."""
+        with self._engine.connect() as connection:
+            return _run(work, connection)
 
     async def write(self, work: Callable[[Session], T]) -> T:
         """Return once the work is on disk. Writes apply in call order, each whole or not at all."""
@@ -146,10 +151,6 @@ class Database:
         while True:
             await asyncio.sleep(REBUILD_CHECK_SECONDS)
             await self._tidy(erasure.rebuild_if_due)
-
-    def _read(self, work: Callable[[Session], T]) -> T:
-        with self._engine.connect() as connection:
-            return _run(work, connection)
 
     def _commit(self, batch: list[Write]) -> None:
         with writing(self._engine) as connection:
