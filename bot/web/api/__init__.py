@@ -1,0 +1,1 @@
+"""The HTTP API, which answers as LibreTranslate does. It stores nothing."""
