@@ -46,7 +46,7 @@ def draw_heatmap(source_text: str, target_text: str, *alignments: Alignment) -> 
     cell = min(max(GRID_SIZE // (across * widest), SMALLEST_CELL), LARGEST_CELL)
     pictures = [_draw(panel, cell) for panel in shown]
     if len(panels) > len(shown):
-        pictures.append(_lettering(f"… +{len(panels) - len(shown)}", _font(40)))
+        pictures.append(_lettering(f"… +{len(panels) - len(shown)}", dejavu(40)))
     sheet = _arrange(pictures, across)
     levels = [np.interp(range(256), list(INK), channel) for channel in zip(*INK.values(), strict=True)]
     sheet.putpalette(np.stack(levels, axis=1).astype(np.uint8).tobytes())
@@ -85,7 +85,7 @@ def _labels(text: str, spans: Sequence[Span]) -> list[str]:
 
 
 def _draw(panel: _Panel, cell: int) -> Image.Image:
-    font, gap = _font(min(round(cell * 0.8), 40)), max(cell // 5, 5)
+    font, gap = dejavu(min(round(cell * 0.8), 40)), max(cell // 5, 5)
     upright = all(font.getlength(label) <= cell for label in panel.columns)
     heads = [_lettering(label, font) for label in panel.columns]
     if not upright:
@@ -133,7 +133,7 @@ def _arrange(pictures: list[Image.Image], across: int) -> Image.Image:
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
+def dejavu(size: int) -> ImageFont.FreeTypeFont:
     """DejaVu Sans covers accents and many scripts. Matplotlib ships it, but is too slow to import."""
     path = distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf")
     return ImageFont.truetype(str(path), size)
