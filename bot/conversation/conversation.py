@@ -124,7 +124,7 @@ class Conversation:
 
     async def _request(self, chat: Chat, text: Styled) -> Request:
         def corrections(key: str) -> Correction | None:
-            return self._database._read(lambda session: feedback.corrected_sentence(session, chat.id, key))
+            return self._database.read_now(lambda session: feedback.corrected_sentence(session, chat.id, key))
 
         return Request(
             text.text,

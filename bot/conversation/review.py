@@ -2,11 +2,11 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Literal
+
+import msgspec
 
 from bot.store.review import Pair
 
@@ -19,13 +19,11 @@ _CONTROL = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 def export(pairs: Sequence[Pair], format: Format) -> bytes:
     """Who gave the feedback is left out."""
-    rows = [[asdict(pair)[column] for column in COLUMNS] for pair in pairs]
+    rows = [[one_line(str(getattr(pair, column) or "")) for column in COLUMNS] for pair in pairs]
     if format == "jsonl":
-        return "".join(
-            f"{json.dumps(dict(zip(COLUMNS, row, strict=True)), ensure_ascii=False)}\n" for row in rows
-        ).encode()
+        return msgspec.json.Encoder().encode_lines([dict(zip(COLUMNS, row, strict=True)) for row in rows])
     # A spreadsheet opens both of the others, and must not run a message as a formula.
-    cells = [COLUMNS, *([_FORMULA.sub("'", one_line(str(cell or ""))) for cell in row] for row in rows)]
+    cells = [COLUMNS, *([_FORMULA.sub("'", cell) for cell in row] for row in rows)]
     if format == "tsv":
         return "".join("\t".join(row) + "\n" for row in cells).encode()
     text = io.StringIO()

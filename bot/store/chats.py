@@ -1,25 +1,31 @@
 """Settings of chats and people."""
 
-from sqlalchemy import delete, update
+from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from bot.store.tables import Chat, CorrectedSentence, Feedback, Person, Record, Reply, TermRow
 
+# Every message runs these two. Built once, and kept out of the session, they are much quicker.
+_CHAT = select(Chat.__table__).where(Chat.id == bindparam("id"))
+_PERSON = select(Person.__table__).where(Person.id == bindparam("id"))
+
 
 def chat(session: Session, chat_id: int) -> Chat:
-    return session.get(Chat, chat_id) or Chat(id=chat_id)
+    row = session.connection().execute(_CHAT, {"id": chat_id}).first()
+    return Chat(**row._asdict()) if row else Chat(id=chat_id)
 
 
 def person(session: Session, person_id: int) -> Person:
-    return session.get(Person, person_id) or Person(id=person_id)
+    row = session.connection().execute(_PERSON, {"id": person_id}).first()
+    return Person(**row._asdict()) if row else Person(id=person_id)
 
 
 def change_chat(session: Session, chat_id: int, **values: object) -> None:
-    _change(session, chat(session, chat_id), values)
+    _change(session, session.get(Chat, chat_id) or Chat(id=chat_id), values)
 
 
 def change_person(session: Session, person_id: int, **values: object) -> None:
-    _change(session, person(session, person_id), values)
+    _change(session, session.get(Person, person_id) or Person(id=person_id), values)
 
 
 def move_chat(session: Session, old_id: int, new_id: int) -> None:
@@ -45,3 +51,4 @@ def _change(session: Session, row: Chat | Person, values: dict[str, object]) -> 
     for name, value in values.items():
         setattr(row, name, value)
     session.add(row)
+    session.flush()

@@ -8,7 +8,6 @@ from functools import partial
 
 from telegram import Bot
 from telegram.error import EndPointNotFound, InvalidToken
-from telegram.request import HTTPXRequest
 
 from bot.conversation.conversation import Conversation
 from bot.operations.metrics import QUEUE_DEPTH
@@ -24,6 +23,7 @@ from bot.telegram.delivery.inbox import Inbox
 from bot.telegram.delivery.outbox import Outbox
 from bot.telegram.delivery.pace import Pace
 from bot.telegram.handlers.inline import InlineQueries
+from bot.telegram.transport import Transport
 from bot.telegram.turn import Services
 from translator_core import TandemError
 
@@ -100,7 +100,7 @@ async def _drain(inbox: Inbox, outbox: Outbox) -> None:
 
 
 def _new_bot(settings: Settings) -> Bot:
-    request = HTTPXRequest(connection_pool_size=64, read_timeout=15, write_timeout=15, pool_timeout=None)
+    request = Transport(settings.api_url)
     return Bot(
         settings.require_token(),
         base_url=f"{settings.api_url}/bot",

@@ -12,10 +12,12 @@ def burst(bot, telegram, auto_group):
     """Send messages while Telegram holds the group, and return them with the one reply."""
 
     async def send(*said):
+        calls = len(telegram.calls)
         telegram.fail("sendMessage", too_many_requests(1), times=math.inf)
         messages = [person.send(text, chat=auto_group) for person, text in said]
         await telegram.confirmed()
         await telegram.until(lambda: not bot.query(select(InboxRow).where(InboxRow.payload.is_not(None))))
+        await telegram.until(lambda: any(call.method == "sendMessage" for call in telegram.calls[calls:]))
         telegram.faults.orders.clear()
         return messages, await auto_group.reply()
 
@@ -51,6 +53,11 @@ async def test_with_history_off_an_edit_leaves_the_other_lines_alone(bot, burst,
 async def test_a_name_in_a_merged_reply_pings_nobody(telegram, burst, alice):
     _, merged = await burst((alice, "The house is big."), (telegram.user("@everyone"), "I am tired."))
     assert merged.spans("code") == ["@everyone"] and not merged.spans("mention")
+
+
+async def test_a_repeated_command_is_answered_once(burst, auto_group, alice, bruno):
+    _, first = await burst(*[(bruno, "/help")] * 10, (alice, "The house is big."))
+    assert "/tr" in first.text and "maison" in (await auto_group.reply()).text
 
 
 async def test_stale_messages_are_skipped_with_one_notice(bot, auto_group, alice):

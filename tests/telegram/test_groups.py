@@ -97,6 +97,8 @@ async def test_auto_says_how_to_fix_privacy_mode(telegram, alice):
     assert "/setprivacy" in (await alice.ask("/auto@tandem_bot on", chat=telegram.group([alice]))).text
     as_admin = telegram.group([alice], bot="administrator")
     assert "/setprivacy" not in (await alice.ask("/auto on", chat=as_admin)).text
+    as_admin.set_bot_status("member", by=alice)
+    assert "/setprivacy" in (await as_admin.reply()).text
 
 
 async def test_a_member_can_opt_out(bot, auto_group, alice, bruno):

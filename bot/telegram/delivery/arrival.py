@@ -15,7 +15,7 @@ class Arrival:
     id: int
     chat_id: int
     person_id: int
-    language: str | None
+    language: str
     topic_id: int | None
     raw: RawUpdate
     since: float = field(default_factory=time.monotonic)
@@ -23,23 +23,19 @@ class Arrival:
     @classmethod
     def of(cls, raw: RawUpdate) -> Self | None:
         """None for an update that belongs to no chat of ours."""
-        match raw:
-            case {"callback_query": {"from": user, "message": message}}:
+        body: Any = next((raw[kind] for kind in WANTED if kind in raw), None)
+        match body:
+            case {"from": dict(user), "message": dict(message)}:  # a pressed button
                 sender = user
-            case (
-                {"message": dict(message)}
-                | {"edited_message": dict(message)}
-                | {"my_chat_member": dict(message)}
-            ):
+            case {"from": dict(user)} as message:
                 # Anonymous admins and channels share one stand-in user: they go by the chat they speak for.
-                user = message.get("from", {})
                 sender = message.get("sender_chat", user)
             case _:
                 return None
-        match message, sender:
-            case {"chat": {"id": int(chat_id), "type": "private" | "group" | "supergroup"}}, {
-                "id": int(person_id)
-            }:
+        match message.get("chat"), sender:
+            case {"id": int(chat_id), "type": "private" | "group" | "supergroup"}, {"id": int(person_id)}:
                 topic_id = message.get("message_thread_id") if message.get("is_topic_message") else None
-                return cls(raw["update_id"], chat_id, person_id, user.get("language_code"), topic_id, raw)
+                language = str(user.get("language_code", ""))
+                if max(abs(chat_id), abs(person_id)) < 2**63:
+                    return cls(raw["update_id"], chat_id, person_id, language, topic_id, raw)
         return None

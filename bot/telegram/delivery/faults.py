@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from typing import TypeVar
@@ -12,6 +13,8 @@ from bot.operations.metrics import ERRORS
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
+
+os.environ["PTB_TIMEDELTA"] = "1"  # Otherwise reading `retry_after` gives a deprecation warning.
 
 FIRST_PAUSE = 0.1
 LONGEST_PAUSE = 10.0

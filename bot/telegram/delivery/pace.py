@@ -67,7 +67,7 @@ class Pace:
         """Whether a group would fall behind if each waiting reply went out alone."""
         usage = self._usage(chat_id)
         outrun = len(usage.calls) >= GROUP_BURST or len(usage.calls) + waiting > GROUP_PER_MINUTE
-        return self._clock() < usage.flooded_until or (self._limited and outrun)
+        return is_group(chat_id) and (self._clock() < usage.flooded_until or (self._limited and outrun))
 
     def _usage(self, chat_id: int) -> _Usage:
         usage = self._chats.get(chat_id) or _Usage()

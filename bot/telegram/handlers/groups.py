@@ -15,9 +15,16 @@ async def membership(turn: Turn, change: ChatMemberUpdated) -> None:
     present = _is_present(change.new_chat_member)
     if present != turn.chat.active:
         turn.write(chats.change_chat, turn.chat.id, active=present)
-    joined = present and not _is_present(change.old_chat_member)
-    if joined and turn.in_group and turn.services.serves(turn.chat, turn.person.id):
-        turn.say("greeting", languages=languages_of(turn.chat, await turn.conversation.translator(turn.chat)))
+    if not (present and turn.in_group and turn.services.serves(turn.chat, turn.person.id)):
+        return
+    if not _is_present(change.old_chat_member):
+        translator = await turn.conversation.translator(turn.chat)
+        turn.say("greeting", languages=languages_of(turn.chat, translator))
+    elif change.old_chat_member.status != ChatMember.ADMINISTRATOR:
+        return
+    # Added again, or no longer an admin: automatic translation may have gone blind.
+    if (turn.chat.auto or any(turn.chat.auto_by_topic.values())) and not await _sees_every_message(turn):
+        turn.say("privacy_mode")
 
 
 def migrate(turn: Turn, message: Message) -> None:
@@ -29,19 +36,11 @@ async def auto(turn: Turn, message: Message, argument: Styled) -> None:
     """In a forum's topic it holds for that topic; anywhere else, for the whole chat."""
     _require_group(turn)
     choice = argument.text.lower()
-    if choice not in ("on", "off"):
-        raise Refusal("auto_is_on" if turn.chat.is_auto(turn.topic_id) else "auto_is_off")
-    await turn.require_admin()
-    on = choice == "on"
-    if turn.topic_id:
-        turn.write(
-            chats.change_chat, turn.chat.id, auto_by_topic=turn.chat.auto_by_topic | {str(turn.topic_id): on}
-        )
+    if choice in ("on", "off"):
+        on, text = choice == "on", await _switch(turn, choice)
     else:
-        turn.write(chats.change_chat, turn.chat.id, auto=on, auto_by_topic={})
-    where = turn.text("in_topic" if turn.topic_id else "in_chat")
-    languages = languages_of(turn.chat, await turn.conversation.translator(turn.chat))
-    text = turn.text(f"auto_{choice}", where=where, languages=languages)
+        on = turn.chat.is_auto(turn.topic_id)
+        text = turn.text("auto_is_on" if on else "auto_is_off")
     if on and not await _sees_every_message(turn):
         text += "\n\n" + turn.text("privacy_mode")
     turn.send(text)
@@ -57,6 +56,18 @@ async def opt_in(turn: Turn, message: Message, argument: Styled) -> None:
     _require_group(turn)
     turn.write(chats.change_chat, turn.chat.id, opted_out=sorted({*turn.chat.opted_out} - {turn.person.id}))
     turn.say("opted_in")
+
+
+async def _switch(turn: Turn, choice: str) -> str:
+    await turn.require_admin()
+    if turn.topic_id:
+        topics = turn.chat.auto_by_topic | {str(turn.topic_id): choice == "on"}
+        turn.write(chats.change_chat, turn.chat.id, auto_by_topic=topics)
+    else:
+        turn.write(chats.change_chat, turn.chat.id, auto=choice == "on", auto_by_topic={})
+    languages = languages_of(turn.chat, await turn.conversation.translator(turn.chat))
+    where = turn.text("in_topic" if turn.topic_id else "in_chat")
+    return turn.text(f"auto_{choice}", where=where, languages=languages)
 
 
 def _require_group(turn: Turn) -> None:
