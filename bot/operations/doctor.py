@@ -12,7 +12,7 @@ from bot.settings import Settings
 from bot.store.backup import verify
 from bot.store.connection import StoreError, sqlite_file
 from bot.store.migrate import revisions, stored_revision
-from translator_core import Translator
+from translator_core import Translator, catalogue
 from translator_core.errors import TandemError
 from translator_core.runtime.folder import bundled_names
 
@@ -25,7 +25,8 @@ class Finding(NamedTuple):
 
 
 def examine(settings: Settings) -> Iterator[Finding]:
-    for check in (_telegram(settings), _database(settings), _disk(settings), *map(_model, bundled_names())):
+    models = map(_model, bundled_names() + catalogue.installed_names())
+    for check in (_telegram(settings), _database(settings), _disk(settings), *models):
         try:
             yield from check
         except (TandemError, OSError) as error:
@@ -100,9 +101,10 @@ def _disk(settings: Settings) -> Iterator[Finding]:
 
 
 def _model(name: str) -> Iterator[Finding]:
+    source, target = next(iter(catalogue.open_model(name).config.directions))
     translator = Translator(name)
-    source, target = min(translator.directions)
-    if translator.translate("Hello", to=target, source=source).text:
-        yield Finding("ok", f"The model {translator.version} translates {', '.join(translator.languages)}.")
+    active = ", and is the active one" if name == catalogue.selection().active else ""
+    if translator.translate("Hello, how are you?", to=target, source=source).text:
+        yield Finding("ok", f"The model {translator.version} loads and translates{active}.")
     else:
         yield Finding("FIX", f"The model {name} gives empty translations: install it again.")

@@ -32,6 +32,12 @@ async def test_all_is_well(telegram, database_url):
     assert await advice("FIX") == await advice("note") == []
 
 
+async def test_a_damaged_installed_model_is_named(telegram, tandem_home):
+    (tandem_home / "models" / "mine").mkdir(parents=True)
+    (problem,) = await advice("FIX")
+    assert "mine is damaged" in problem
+
+
 @pytest.mark.parametrize("damage", [slice(0, 100), slice(8192, 12_288)])
 async def test_every_problem_is_reported_in_one_run(telegram, sqlite_url, tandem_home, damage):
     telegram.fail("getMe", Fault.BAD_GATEWAY)
