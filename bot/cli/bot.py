@@ -1,8 +1,11 @@
 """`tandem bot`."""
 
+import gc
+
 
 def bot() -> None:
     """Run the Telegram bot. It needs TANDEM_TOKEN, from the environment or a .env file."""
+    gc.disable()  # What imports make lives for good: collecting it slows the start, and later the replies.
     from bot.settings import Settings
 
     settings = Settings.load()
@@ -25,4 +28,6 @@ def bot() -> None:
     configure_logging(settings)
     with single_instance(settings.database_url):
         migrate(settings.database_url)
+        gc.freeze()
+        gc.enable()
         asyncio.run(serve_until_signalled())

@@ -10,7 +10,8 @@ from bot.store import chats, glossary, personal
 from bot.store.tables import Base
 from bot.styled import Styled
 
-_INTERNAL = {"alignments", "searchable", "key", "author_id", "requester_id", "author_name", "person_id"}
+_OF_OTHERS = {"author_id", "requester_id", "author_name"}  # in a row, these may be someone else's
+_INTERNAL = {"alignments", "searchable", "key", "told_of_outage_at", "has_corrections", "glossary_version"}
 
 
 def export(session: Session, person_id: int) -> bytes:
@@ -43,5 +44,5 @@ def _entry(row: Base) -> dict[str, object]:
     return {
         name: value.text if isinstance(value, Styled) else value
         for name, value in values.items()
-        if name not in _INTERNAL
+        if name not in _OF_OTHERS | _INTERNAL
     }

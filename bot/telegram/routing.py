@@ -83,8 +83,6 @@ async def handle(services: Services, arrival: Arrival) -> Effects:
     chat, person = await services.database.read(partial(_settings, arrival))
     language = primary_language(arrival.language)
     turn = Turn(services, chat, person, Words(language), language, arrival.topic_id)
-    if not chat.active and not update.my_chat_member:
-        turn.write(chats.change_chat, chat.id, active=True)
     try:
         if update.callback_query:
             await _button(turn, update.callback_query)
@@ -95,7 +93,10 @@ async def handle(services: Services, arrival: Arrival) -> Effects:
         elif update.my_chat_member:
             await groups.membership(turn, update.my_chat_member)
     except Refusal as refusal:
+        turn.effects = Effects(afterwards=turn.effects.afterwards)  # Nothing is done by halves.
         turn.say(refusal.key, **refusal.values)
+    if not chat.active and not update.my_chat_member:
+        turn.write(chats.change_chat, chat.id, active=True)
     return turn.effects
 
 

@@ -26,8 +26,8 @@ def test_a_group_never_gets_more_than_twenty_in_a_minute(gaps):
     for gap in gaps:
         sender.now += gap
         times.append(sender.send(GROUP))
-    assert all(later - earlier > 60 for earlier, later in zip(times, times[20:], strict=False))
-    assert all(later - earlier >= 3 for earlier, later in zip(times, times[5:], strict=False))
+    assert all(later - earlier > 59.999 for earlier, later in zip(times, times[20:], strict=False))
+    assert all(later - earlier > 2.999 for earlier, later in zip(times, times[5:], strict=False))
 
 
 def test_a_flooded_group_is_served_evenly_rather_than_in_bursts():

@@ -70,6 +70,7 @@ async def test_a_target_can_be_named(alice):
         ("/help", "/settings"),
         ("/frobnicate", "/help"),
         ("/tr", "as a reply"),
+        ("/tr fr", "as a reply"),
         ("/tr to:de Good morning", "tandem models add Helsinki-NLP/opus-mt-en-de"),
         ("/tr to:klingon Good morning", "English, French"),
         ("/languages", "✓ French (fr)"),

@@ -17,6 +17,7 @@ T = TypeVar("T")
 os.environ["PTB_TIMEDELTA"] = "1"  # Otherwise reading `retry_after` gives a deprecation warning.
 
 FIRST_PAUSE = 0.1
+CONFLICT_PAUSE = 2.0
 LONGEST_PAUSE = 10.0
 
 
@@ -33,11 +34,12 @@ def pause_after(error: BaseException, failures: int) -> float:
         ERRORS.labels("flood").inc()
         wait = error.retry_after
         return wait.total_seconds() if isinstance(wait, timedelta) else wait
-    kind = (
-        "conflict" if isinstance(error, Conflict) else "timeout" if isinstance(error, TimedOut) else "network"
-    )
-    ERRORS.labels(kind).inc()
-    return min(FIRST_PAUSE * 2 ** min(failures, 10), LONGEST_PAUSE)
+    pause = min(FIRST_PAUSE * 2 ** min(failures, 10), LONGEST_PAUSE)
+    if isinstance(error, Conflict):  # Two pollers that retry at once only cut each other off.
+        ERRORS.labels("conflict").inc()
+        return max(pause, CONFLICT_PAUSE)
+    ERRORS.labels("timeout" if isinstance(error, TimedOut) else "network").inc()
+    return pause
 
 
 class Line:
@@ -55,7 +57,7 @@ class Line:
                 if not is_passing(error):
                     raise
                 self._report(error)
-                await asyncio.sleep(pause_after(error, failures + 4 * isinstance(error, Conflict)))
+                await asyncio.sleep(pause_after(error, failures))
                 failures += 1
             else:
                 if self.trouble:

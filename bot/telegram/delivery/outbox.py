@@ -112,10 +112,10 @@ class Outbox:
             await self._database.erase_traces()
             await self._finish([letter])
             return
-        await self._pace.wait(chat_id)
-        await self._open.wait()
-        if lane and not isinstance(lane[0].action, EraseTraces):  # /forget may have emptied it meanwhile.
-            await self._call(chat_id, lane)
+        async with self._pace.call(chat_id):
+            await self._open.wait()
+            if lane and not isinstance(lane[0].action, EraseTraces):  # /forget may have thinned it meanwhile.
+                await self._call(chat_id, lane)
 
     async def _call(self, chat_id: int, lane: list[Letter]) -> None:
         crowded = self._pace.is_crowded(chat_id, len(lane))

@@ -3,18 +3,19 @@
 import asyncio
 import time
 from collections import OrderedDict, deque
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from bot.telegram.delivery.actions import is_group
 
-# Telegram times a call when it arrives, so each period has a margin for uneven travel times.
-SECOND = 1.05
-MINUTE = 61.0
+SECOND = 1.0
+MINUTE = 60.0
 CHAT_BURST = 3
 GROUP_PER_MINUTE = 20
 GROUP_BURST = 12  # Past this, a group's remaining calls are spread over the rest of the minute.
 OVERALL_PER_SECOND = 30
+LONGEST_SLOT = 3.0  # so that calls that hang do not starve the other chats
 
 
 @dataclass(slots=True)
@@ -29,18 +30,29 @@ class Pace:
     def __init__(self, limited: bool, clock: Callable[[], float] = time.monotonic) -> None:
         self._limited, self._clock = limited, clock
         self._chats: OrderedDict[int, _Usage] = OrderedDict()
-        self._calls: deque[float] = deque(maxlen=OVERALL_PER_SECOND)
-        self._queue = asyncio.Lock()
+        self._slots = asyncio.Semaphore(OVERALL_PER_SECOND)
 
-    async def wait(self, chat_id: int) -> None:
-        """Return when the chat may make a call, and count it."""
+    @asynccontextmanager
+    async def call(self, chat_id: int) -> AsyncIterator[None]:
+        """Wait until the chat may make a call.
+
+        It counts from its end: Telegram has seen it by then, however uneven the travel times.
+        """
         if (delay := self.delay(chat_id)) > 0:
             await asyncio.sleep(delay)
-        if self._limited:
-            async with self._queue:
-                if len(self._calls) == OVERALL_PER_SECOND:
-                    await asyncio.sleep(self._calls[0] + SECOND - self._clock())
-                self.count(chat_id)
+        if not self._limited:
+            yield
+            return
+        await self._slots.acquire()
+        loop = asyncio.get_running_loop()
+        release = loop.call_later(LONGEST_SLOT, self._slots.release)
+        try:
+            yield
+        finally:
+            self.count(chat_id)
+            if loop.time() + SECOND < release.when():
+                release.cancel()
+                loop.call_later(SECOND, self._slots.release)
 
     def delay(self, chat_id: int) -> float:
         usage, now = self._usage(chat_id), self._clock()
@@ -55,7 +67,6 @@ class Pace:
         now, usage = self._clock(), self._keep(chat_id)
         usage.calls.append(now)
         usage.paid_until = max(usage.paid_until, now) + SECOND
-        self._calls.append(now)
 
     def hold(self, chat_id: int, seconds: float, flooded: bool) -> None:
         usage = self._keep(chat_id)

@@ -59,7 +59,7 @@ async def read_command(turn: Turn, message: Message, argument: Styled) -> Ask:
     to, argument = split_target(argument, installed)
     if to is None and (original or quote) and (to := any_language(argument.text, installed)):
         argument = Styled("")
-    if argument.text:
+    if argument.text and (to or argument.text not in installed):  # `/tr fr` lacks only its reply.
         return Ask(message, argument, "command", to)
     if quote:  # Without an original, it is from another chat.
         return Ask(original or message, quote, "quote", to)
