@@ -29,6 +29,9 @@ def chat(
     url = f"http://{name}:{port}"
 
     async def serve() -> None:
+        loop, task = asyncio.get_running_loop(), asyncio.current_task()
+        assert task
+        signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
         async with serving(settings, host, port) as conversation:
             print(f"Tandem is at {url} (Ctrl+C stops it)", flush=True)
             if browser:  # Some browsers do not return until they are closed.
@@ -38,6 +41,5 @@ def chat(
 
     configure_logging(settings)
     migrate(settings.database_url)
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt, asyncio.CancelledError):
         asyncio.run(serve())

@@ -1,11 +1,13 @@
 """The API against what LibreTranslate answers, and through its Python client."""
 
+import random
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.error import HTTPError
 
 import pytest
+from bs4 import BeautifulSoup
 from libretranslatepy import LibreTranslateAPI
 
 from bot.conversation.inference import Inference
@@ -81,7 +83,7 @@ def test_errors_have_the_same_words_and_status(server):
         ({"q": ["a" * 30_000] * 2}, "Invalid request: request (60000) exceeds text limit (50000)"),
         ({"q": ["a"] * 1_001}, "Invalid request: request (1001) exceeds text limit (1000)"),
         ({"q": [["a"]]}, "Invalid request: q parameter is not a text or a list of texts"),
-        ({"q": "<b>" * 101, "format": "html"}, "Invalid request: the HTML is nested more than 100 deep"),
+        ({"q": "<b>" * 201, "format": "html"}, "Invalid request: the HTML is nested more than 200 deep"),
     ]
     for change, error in cases:
         response = server.http.post("/translate", json={"q": CAT, **EN_FR, **change})
@@ -116,7 +118,19 @@ def test_html_keeps_its_tags_on_their_words(server):
     for part in ("<code>good <i>night</i></code>", "<em><b>fenêtre</b></em>", '<img src="a"/>'):
         assert mixed.count(part) == 1
     assert "<script" not in translated("I wrote &lt;script&gt; in my message.")
-    assert len(re.findall("<a ", translated('<a id="1">Yes</a><a id="2">,</a> <a id="3">I do</a>'))) >= 3
+
+
+def test_no_link_or_image_is_lost_or_nested_in_another(server):
+    parts = ["<b>", "</b>", '<a href="{}">red</a>', '<a href="{}">the dog</a> ', '<img src="{}">', "<br>"]
+    parts += ["<code>x {}</code>", ". ", ", ", "is ", "I like it ", "<i> </i>", "https://example.org "]
+    choices = random.Random(1).choices
+    pages = ["".join(part.format(n) for n, part in enumerate(choices(parts, k=10))) for _ in range(60)]
+    pages.append('<a href="1">dog</a> ' * 1_100)
+    answer = server.call("POST", "/translate", q=pages, format="html", **EN_FR)
+    for before, after in zip(pages, answer["translatedText"], strict=True):
+        for pattern, collect in ((r'href="\d"', set), (r'src="\d"|<code>x \d</code>', sorted)):
+            assert collect(re.findall(pattern, before)) == collect(re.findall(pattern, after)), before
+        assert not BeautifulSoup(after, "html.parser").select("a a") and "\ufffc" not in after, before
 
 
 @pytest.fixture

@@ -18,11 +18,14 @@ TANDEM = Path(sys.executable).with_name("tandem")
 def test_it_opens_the_browser_beside_a_running_bot_and_stops_cleanly(tmp_path, free_port, sqlite_url, stop):
     url = f"http://127.0.0.1:{free_port}"
     command = [TANDEM, "chat", "--port", str(free_port)]
+    # A background job inherits Ctrl+C as ignored, and must still obey SIGTERM.
+    interrupt = signal.SIG_DFL if stop == signal.SIGINT else signal.SIG_IGN
     environment = {**os.environ, "BROWSER": "echo opened %s"}
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, interrupt)
     with (
         single_instance(sqlite_url),
-        subprocess.Popen(command, cwd=tmp_path, env=environment, **pipes) as chat,
+        subprocess.Popen(command, cwd=tmp_path, env=environment, **options) as chat,
     ):
         try:
             assert url in chat.stdout.readline()

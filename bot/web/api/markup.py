@@ -3,7 +3,8 @@
 import asyncio
 import re
 import warnings
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from copy import copy
 from itertools import groupby, pairwise
 
 from bs4 import BeautifulSoup, NavigableString, ParserRejectedMarkup, Tag, UnusualUsageWarning
@@ -12,9 +13,11 @@ from bs4.element import PageElement
 from bot.styled import Styled, join
 from translator_core import Style, TandemError, Translation
 
-MAX_DEPTH = 100
+MAX_DEPTH = 200
+_MOST_TAGS = 100  # in a passage; with more it is a menu or a table, not prose
 
 Translate = Callable[[Styled], Awaitable[Translation]]
+Stretch = tuple[str, list[Tag]]  # some text, and the tags around it, the outermost first
 
 _INLINE = {
     *("a", "abbr", "b", "bdi", "cite", "code", "del", "dfn", "em", "font", "i", "img", "ins", "kbd", "mark"),
@@ -38,63 +41,79 @@ class Page:
         self.text = "\n".join(passage.source.text for passage in self._passages)
 
     async def translate(self, translate: Translate) -> str:
-        await asyncio.gather(*(passage.translate(translate) for passage in self._passages))
-        return await asyncio.to_thread(self._soup.decode)
+        translated = await asyncio.gather(*(passage.translate(translate) for passage in self._passages))
+        return await asyncio.to_thread(self._rewrite, translated)
+
+    def _rewrite(self, translated: list[list[Stretch]]) -> str:
+        """Each parent is refilled once, as replacing nodes one by one would search all their siblings."""
+        new: dict[int, list[PageElement]] = {}
+        parents: dict[int, Tag] = {}
+        for passage, stretches in zip(self._passages, translated, strict=True):
+            first, *others = passage.nodes
+            new |= {id(first): _build(stretches)} | {id(node): [] for node in others}
+            assert first.parent
+            parents[id(first.parent)] = first.parent
+        for parent in parents.values():
+            children = [node for old in parent.children for node in new.get(id(old), [old])]
+            parent.clear()
+            parent.extend(children)
+        return self._soup.decode()
 
 
 class _Passage:
     """Neighbouring nodes that read as one text. A style's label is the position of its tag in `_tags`."""
 
     def __init__(self, nodes: list[PageElement]) -> None:
-        self._nodes = nodes
+        self.nodes = nodes
         self._tags: list[Tag] = []
-        self._strings: list[PageElement] = []
-        self.source = join(map(self._read, nodes))
+        self._parts: list[Stretch] = []
+        self.source = join(self._read(node, []) for node in nodes)
 
-    async def translate(self, translate: Translate) -> None:
-        translation = await translate(self.source)
-        if translation.text == self.source.text:
-            return
-        if len({style.label for style in translation.styles}) == len(self._tags):
-            self._nodes[0].insert_before(*self._rebuild(translation))
-            for node in self._nodes:
-                node.extract()
-        else:  # A tag found no words to follow. Clumsier wording is better than a lost link.
-            for string in self._strings:
-                string.replace_with((await translate(_plain(string))).text)
+    async def translate(self, translate: Translate) -> list[Stretch]:
+        if len(self._tags) <= _MOST_TAGS:
+            stretches = list(self._stretches(await translate(self.source)))
+            if len({id(tag) for _, tags in stretches for tag in tags}) == len(self._tags):
+                return stretches
+        # Some tag has no words of its own to follow. Clumsier wording is better than a lost link.
+        parts = await asyncio.gather(*(translate(Styled(text)) for text, _ in self._parts))
+        return [(part.text, tags) for part, (_, tags) in zip(parts, self._parts, strict=True)]
 
-    def _read(self, node: PageElement) -> Styled:
+    def _read(self, node: PageElement, around: list[Tag]) -> Styled:
         if not isinstance(node, Tag):
-            self._strings.append(node)
-            return _plain(node)
-        label, kept = len(self._tags), _is_kept(node)
+            self._parts.append((_SPACE.sub(" ", node.text), around))
+            return Styled(self._parts[-1][0])
+        label = len(self._tags)
         self._tags.append(node)
-        inside = Styled(_OBJECT) if kept else join(map(self._read, node.children))
-        return Styled(inside.text, (Style(0, len(inside.text), label, verbatim=kept), *inside.styles))
+        if _is_kept(node):
+            self._parts.append((_OBJECT, [*around, node]))
+            return Styled(_OBJECT, (Style(0, 1, label, verbatim=True),))
+        inside = join(self._read(child, [*around, node]) for child in node.children)
+        return Styled(inside.text, (Style(0, len(inside.text), label), *inside.styles))
 
-    def _rebuild(self, translation: Translation) -> list[PageElement]:
-        root = Tag(name="div")
-        opened: list[tuple[object, Tag]] = [(None, root)]
-        for text, styles in _stretches(translation):
-            for depth, style in enumerate(styles, 1):
-                if depth >= len(opened) or opened[depth][0] != style.label:
-                    assert isinstance(style.label, int)
-                    original = self._tags[style.label]
-                    tag = original.__copy__() if style.verbatim else original.copy_self()
-                    opened[depth:] = [(style.label, tag)]
-                    opened[depth - 1][1].append(tag)
-            del opened[len(styles) + 1 :]
-            if not any(style.verbatim for style in styles):
-                opened[-1][1].append(text)
-        return list(root.children)
+    def _stretches(self, translation: Translation) -> Iterator[Stretch]:
+        """The text cut wherever a style starts or ends. Tags that were not nested never share a word."""
+        text, styles = translation.text, translation.styles
+        cuts = sorted({0, len(text), *(at for style in styles for at in (style.start, style.end))})
+        for start, end in pairwise(cuts):
+            here = {style.label for style in styles if style.start <= start < style.end}
+            tags = [tag for label, tag in enumerate(self._tags) if label in here]
+            inner = next(filter(_is_kept, tags), tags[-1] if tags else None)
+            line = {id(each) for each in inner.self_and_parents} if inner else set()
+            yield text[start:end], [tag for tag in tags if id(tag) in line]
 
 
-def _stretches(translation: Translation) -> Iterator[tuple[str, Sequence[Style]]]:
-    """The text cut wherever a style starts or ends, with each part's styles, the outermost first."""
-    styles = sorted(translation.styles, key=lambda style: (style.verbatim, style.label))
-    cuts = sorted({0, len(translation.text), *(at for style in styles for at in (style.start, style.end))})
-    for start, end in pairwise(cuts):
-        yield translation.text[start:end], [style for style in styles if style.start <= start < style.end]
+def _build(stretches: Iterable[Stretch]) -> list[PageElement]:
+    root = Tag(name="div")
+    opened = [(root, root)]  # each original with its copy
+    for text, tags in stretches:
+        for depth, tag in enumerate(tags, 1):
+            if depth >= len(opened) or opened[depth][0] is not tag:
+                opened[depth:] = [(tag, copy(tag) if _is_kept(tag) else tag.copy_self())]
+                opened[depth - 1][1].append(opened[depth][1])
+        del opened[len(tags) + 1 :]
+        if not (tags and _is_kept(tags[-1])):
+            opened[-1][1].append(text)
+    return list(root.children)
 
 
 def _runs(parent: Tag) -> Iterator[list[PageElement]]:
@@ -116,10 +135,6 @@ def _is_inline(node: PageElement) -> bool:
 def _is_kept(tag: Tag) -> bool:
     declined = tag.get("translate") == "no" or "notranslate" in tag.get_attribute_list("class")
     return declined or tag.name in _KEPT or not tag.text.strip()
-
-
-def _plain(string: PageElement) -> Styled:
-    return Styled(_SPACE.sub(" ", string.text))
 
 
 def _check_depth(root: Tag) -> None:

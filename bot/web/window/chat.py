@@ -6,6 +6,7 @@ from typing import Annotated, Any, Concatenate, TypeVar
 from urllib.parse import unquote
 
 from fastapi import Body, Depends, Header, HTTPException, Path, Query, Request
+from pydantic import StringConstraints
 from sqlalchemy.orm import Session
 
 from bot.conversation.conversation import Conversation
@@ -24,7 +25,9 @@ LOCAL = 0  # the id of both the chat and its one person
 Json = dict[str, Any]
 Id = Annotated[int, Path(ge=0, le=NEWEST)]
 Before = Annotated[int, Query(ge=0, le=NEWEST)]
-Text = Annotated[str, Body(embed=True, min_length=1, max_length=MAX_CHARACTERS, pattern=r"^[^\x00]*$")]
+# PostgreSQL stores no NUL.
+MaybeText = Annotated[str, StringConstraints(max_length=MAX_CHARACTERS, pattern=r"^[^\x00]*$")]
+Text = Annotated[MaybeText, Body(embed=True, min_length=1)]
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Body, Query, Request, Response
 from bot.conversation import glossary
 from bot.conversation.refusal import Refusal
 from bot.store import glossary as stored
-from bot.web.window.chat import LOCAL, Json, LocalChat, Text, Window
+from bot.web.window.chat import LOCAL, Json, LocalChat, MaybeText, Text, Window
 from translator_core import Term
 
 PAGE = 100
@@ -25,7 +25,7 @@ async def page(window: Window, offset: Annotated[int, Query(ge=0, le=glossary.MO
 
 
 @router.post("")
-async def add(window: Window, source: Text, target: Annotated[str, Body()] = "") -> None:
+async def add(window: Window, source: Text, target: Annotated[MaybeText, Body()] = "") -> None:
     await _add(window, [Term(source.strip(), target.strip() or None)])
 
 
