@@ -14,9 +14,10 @@ from translator_core.text.plan import Plan
 from translator_core.text.styles import public_words
 from translator_core.translation import Request, Style, Translation
 
+DEFAULT_BEAM = 2
 MAX_BEAM = 32
 _ALTERNATIVES = 3
-_ALTERNATIVES_BEAM = 10
+_ALTERNATIVES_BEAM = 24
 _MESSAGES_AT_ONCE = 512
 
 
@@ -27,7 +28,7 @@ class Translator:
     Keyword options of the methods are the fields of `Request`.
     """
 
-    def __init__(self, model: str | Path | None = None, beam: int = 1) -> None:
+    def __init__(self, model: str | Path | None = None, beam: int = DEFAULT_BEAM) -> None:
         if not 1 <= beam <= MAX_BEAM:
             raise TandemError(f"The beam must be from 1 to {MAX_BEAM}, not {beam}.")
         self.beam = beam

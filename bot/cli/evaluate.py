@@ -11,7 +11,7 @@ def evaluate(
     source: Annotated[str, typer.Option("--from", help="The language to translate from.")],
     to: Annotated[str, typer.Option(help="The language of the references.")],
     model: Annotated[str | None, typer.Option(help="A name or a folder. Default: the active model.")] = None,
-    beam: Annotated[int, typer.Option(min=1, help="How many hypotheses to follow.")] = 1,
+    beam: Annotated[int, typer.Option(min=1, help="How many hypotheses to follow.")] = 2,
     formality: Annotated[Literal["informal", "formal"], typer.Option(help="Tu or vous.")] = "informal",
 ) -> None:
     """Score a model on PAIRS with BLEU and chrF."""

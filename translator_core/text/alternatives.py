@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from translator_core.engine import Hypothesis
 from translator_core.text.attempts import Solution
+from translator_core.text.checks import faults
 from translator_core.text.cleaning import without_accents
 from translator_core.text.lexicon import WORD
 
@@ -20,10 +21,12 @@ def distinct(usual: list[Solution], wide: Sequence[Solution], most: int) -> list
 
 
 def _choices(usual: Solution, wide: Solution | None) -> list[Solution]:
-    found = {_wording(usual.hypotheses[0]): usual}
+    found = {_wording(usual.best): usual}
     if wide:
-        for hypothesis in wide.hypotheses:
-            found.setdefault(_wording(hypothesis), replace(wide, hypotheses=[hypothesis]))
+        worst = faults(wide.draft, wide.best)
+        for hypothesis in wide.plausible:
+            if faults(wide.draft, hypothesis) <= worst:
+                found.setdefault(_wording(hypothesis), replace(wide, best=hypothesis))
     return list(found.values())
 
 

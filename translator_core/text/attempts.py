@@ -1,30 +1,37 @@
 """Translates pieces in batches, trying harder on each one whose output fails a check.
 
-The steps are: a wider beam, then names and numbers protected, then the piece cut in two.
+The steps are: a wider beam, then names, numbers and terms hidden, then the piece cut in two.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from operator import or_
+from operator import itemgetter, or_
 
 from translator_core.engine import Engine, Hypothesis, Sentence
 from translator_core.text.checks import Fault, faults
 from translator_core.text.draft import Draft, Guard, Piece, prepare
 from translator_core.text.sentences import halves
 
-_REMEDIES = {Fault.NAME: Guard.NAMES, Fault.NUMBER: Guard.NUMBERS, Fault.SPAN: Guard.NOUNS}
+_REMEDIES = {
+    Fault.NAME: Guard.NAMES,
+    Fault.NUMBER: Guard.NUMBERS,
+    Fault.TERM: Guard.TERMS,
+    Fault.SPAN: Guard.NOUNS,
+}
 _WIDE_BEAM = 4
 _FULLEST = 0.8  # models lose clauses well before their longest training sentence
+_LONGEST = 600  # characters; keeps the cost of aligning a sentence bounded, however it repeats itself
 _SHORTEST_TO_CUT = 30
-_LESS_LIKELY = 0.6  # how far below the best score a hypothesis is still plausible
+_LESS_LIKELY = 0.7  # how far below the best score a hypothesis is still plausible
 
 
 @dataclass(frozen=True, slots=True)
 class Solution:
     draft: Draft
-    hypotheses: list[Hypothesis]  # equally sound, the best first
+    best: Hypothesis
+    plausible: list[Hypothesis]  # the best among them; not all were checked
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,16 +51,17 @@ def solve(pieces: Sequence[Piece], beam: int) -> list[list[Solution]]:
     while pending:
         attempts, pending = pending, []
         for attempt, hypotheses in zip(attempts, _run(attempts), strict=True):
-            fault, best = _least_faulty(attempt.draft, hypotheses)
-            if fault and (retries := _retries(attempt, fault, beam)):
+            plausible = [h for h in hypotheses if h.score >= hypotheses[0].score - _LESS_LIKELY]
+            fault, best = _least_faulty(attempt.draft, plausible)
+            if _is_worth_retrying(attempt.draft, fault) and (retries := _retries(attempt, fault, beam)):
                 pending += retries
             elif fault < Fault.NUMBER:
-                solutions[attempt.owner].append(Solution(attempt.draft, best))
+                solutions[attempt.owner].append(Solution(attempt.draft, best, plausible))
     return solutions
 
 
 def _first_attempts(owner: int, piece: Piece, beam: int) -> Iterator[_Attempt]:
-    draft = prepare(piece)
+    draft = prepare(piece) if len(piece.sentence.text) <= _LONGEST else None
     if draft and piece.engine.fullness(draft.text.text) <= _FULLEST:
         yield _Attempt(owner, draft, beam)
     else:
@@ -65,21 +73,21 @@ def _halved(owner: int, piece: Piece, beam: int) -> Iterator[_Attempt]:
         yield from _first_attempts(owner, replace(piece, sentence=half, complete=False), beam)
 
 
+def _is_worth_retrying(draft: Draft, fault: Fault) -> bool:
+    """In a long sentence, a word that our lists lack is usually just a rare one."""
+    return fault > Fault.DOUBT or (fault == Fault.DOUBT and len(draft.text.text) < _SHORTEST_TO_CUT)
+
+
 def _retries(attempt: _Attempt, fault: Fault, beam: int) -> list[_Attempt]:
     piece = attempt.draft.piece
-    if Fault.TERM in fault and Guard.TERMS not in attempt.guards:
-        draft = prepare(piece, attempt.guards | Guard.TERMS)
-        return (
-            [replace(attempt, draft=draft, guards=attempt.guards | Guard.TERMS)]
-            if draft
-            else list(_halved(attempt.owner, piece, beam))
-        )
-    if attempt.beam < _WIDE_BEAM:
+    # No beam holds a term that the model has never heard of.
+    if attempt.beam < _WIDE_BEAM and Fault.TERM not in fault:
         return [replace(attempt, beam=_WIDE_BEAM)]
     guards = reduce(or_, (guard for cause, guard in _REMEDIES.items() if cause in fault), attempt.guards)
     if guards != attempt.guards and (draft := prepare(piece, guards)) and draft.text != attempt.draft.text:
         return [replace(attempt, draft=draft, guards=guards)]
-    if fault >= Fault.NUMBER or (len(piece.sentence.text) >= _SHORTEST_TO_CUT and Fault.OMISSION in fault):
+    is_long = len(piece.sentence.text) >= _SHORTEST_TO_CUT
+    if fault >= Fault.NUMBER or (is_long and Fault.OMISSION in fault):
         return list(_halved(attempt.owner, piece, beam))
     return []
 
@@ -95,8 +103,10 @@ def _run(attempts: Sequence[_Attempt]) -> list[list[Hypothesis]]:
     return [batch[sentence] for batch, sentence in jobs]
 
 
-def _least_faulty(draft: Draft, hypotheses: list[Hypothesis]) -> tuple[Fault, list[Hypothesis]]:
-    plausible = [h for h in hypotheses if h.score >= hypotheses[0].score - _LESS_LIKELY]
-    found = [faults(draft, hypothesis) for hypothesis in plausible]
-    least = min(found, default=Fault.INVENTION)
-    return least, [hypothesis for hypothesis, fault in zip(plausible, found, strict=True) if fault == least]
+def _least_faulty(draft: Draft, hypotheses: list[Hypothesis]) -> tuple[Fault, Hypothesis]:
+    checked = []
+    for hypothesis in hypotheses:
+        checked.append((faults(draft, hypothesis), hypothesis))
+        if not checked[-1][0]:
+            break
+    return min(checked, key=itemgetter(0))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from enum import IntFlag
+from enum import IntFlag, auto
 
 import numpy as np
 import regex
@@ -10,8 +10,8 @@ import regex
 from translator_core.engine import Attention, Hypothesis
 from translator_core.text.conventions import conventions, whole_words
 from translator_core.text.draft import Draft
-from translator_core.text.lexicon import WORD
-from translator_core.text.names import find_names
+from translator_core.text.lexicon import WORD, lexicon
+from translator_core.text.names import loses_a_name
 from translator_core.text.numbers import numbers_differ
 
 
@@ -19,13 +19,14 @@ class Fault(IntFlag):
     """In rising order of harm, so that the smaller of two combinations is the lesser evil."""
 
     NONE = 0
-    OMISSION = 1
-    NEGATION = 2
-    NAME = 4
-    NUMBER = 8
-    TERM = 16
-    INVENTION = 32
-    SPAN = 64
+    DOUBT = auto()
+    OMISSION = auto()
+    NEGATION = auto()
+    NAME = auto()
+    NUMBER = auto()
+    TERM = auto()
+    INVENTION = auto()
+    SPAN = auto()
 
 
 _JUNK = regex.compile(r"[\p{Co}\p{Cc}\p{Zl}\p{Zp}\ufffd⁇]|<unk>")
@@ -43,20 +44,39 @@ def faults(draft: Draft, hypothesis: Hypothesis) -> Fault:
         if sorted(map(draft.span_of, draft.stand_in_pattern.findall(output))) != sorted(draft.slots.values()):
             found |= Fault.SPAN
         source, output = draft.stand_in_pattern.sub("_", source), draft.stand_in_pattern.sub("_", output)
-    wanted = Counter(term for span, term in draft.terms.items() if span not in draft.slots.values())
-    if any(len(_term_pattern(term).findall(output)) < count for term, count in wanted.items()):
+    if draft.terms and _lacks_a_term(draft, output):
         found |= Fault.TERM
     if not hypothesis.finished or _is_invented(source.lower(), output.lower()):
         found |= Fault.INVENTION
     if numbers_differ(source, piece.source, output, piece.target):
         found |= Fault.NUMBER
-    if any(source[start:end] not in output for start, end in find_names(source, piece.source)):
+    if loses_a_name(source, piece.source, output):
         found |= Fault.NAME
     if _loses_negation(source, piece.source, output, piece.target):
         found |= Fault.NEGATION
     if 2 * _length(output) + 12 < _length(source) or _ignores_a_clause(hypothesis.attention):
         found |= Fault.OMISSION
+    if _coins_a_word(hypothesis, source, piece.target):
+        found |= Fault.DOUBT
     return found
+
+
+def _coins_a_word(hypothesis: Hypothesis, source: str, language: str) -> bool:
+    """Whether the model pieced together a word that is neither a known one nor a copy."""
+    words = lexicon(language)
+    if not words or not hypothesis.attention:
+        return False
+    unknown = {word for word in WORD.findall(hypothesis.text) if word.lower() not in words.counts}
+    coined = {
+        word for word in unknown if word not in source and word.lower().rstrip("es") not in words.counts
+    }
+    pieces = (hypothesis.text[start:end] for start, end in hypothesis.attention.target_spans)
+    return bool(coined and coined.difference(pieces))
+
+
+def _lacks_a_term(draft: Draft, output: str) -> bool:
+    wanted = Counter(term for span, term in draft.terms.items() if span not in draft.slots.values())
+    return any(len(_term_pattern(term).findall(output)) < count for term, count in wanted.items())
 
 
 def _term_pattern(term: str) -> re.Pattern[str]:
@@ -75,11 +95,13 @@ def _is_invented(source: str, output: str) -> bool:
     stutters = any(len(echo[0]) > 9 or len(echo[0]) + 2 >= len(output) for echo in _ECHO.finditer(output))
     if stutters and not _ECHO.search(source):
         return True
-    return _most_repeated(output, letters=4) > _most_repeated(source, letters=1) + 2
+    long_words = [word for word in WORD.findall(output) if len(word) > 3]
+    is_repetitive = len(long_words) - len(set(long_words)) > 2
+    return is_repetitive and _most_repeated(long_words) > _most_repeated(WORD.findall(source)) + 2
 
 
-def _most_repeated(text: str, letters: int) -> int:
-    return max(Counter(word for word in WORD.findall(text) if len(word) >= letters).values(), default=0)
+def _most_repeated(words: list[str]) -> int:
+    return max(Counter(words).values(), default=0)
 
 
 def _length(text: str) -> int:

@@ -19,6 +19,7 @@ class Conventions:
     thousands: str = " .,"  # what may separate groups of three digits
     spaced_punctuation: str = ""  # marks that take a space before them
     capital_nouns: bool = False
+    common_words: Words = frozenset()  # for detection, in a language that has no word counts
     titles: Words = frozenset()  # abbreviations that come before a name
     honorifics: Words = frozenset()  # whole words that do
     abbreviations: Words = frozenset()

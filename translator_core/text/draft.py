@@ -12,7 +12,7 @@ from translator_core.text.detection import is_mostly_latin
 from translator_core.text.emphasis import Emphasis, calmed
 from translator_core.text.lexicon import WORD, lexicon
 from translator_core.text.manner import Manner
-from translator_core.text.names import find_names
+from translator_core.text.names import find_compounds, find_names
 from translator_core.text.nouns import lookalikes, without_article
 from translator_core.text.numbers import with_implied_units, with_numbers_kept
 from translator_core.text.protected import EMOJI, KEPT, NEIGHBOURS
@@ -83,7 +83,9 @@ def shielded(sentence: Traced, language: str) -> Traced:
     if not sentence.text.isascii() and is_mostly_latin(WORD.findall(sentence.text)):
         sentence = sentence.sub(_OTHER_SCRIPT, KEPT)
     words = lexicon(language)
-    return sentence.sub(WORD, lambda word: KEPT if is_noise(word[0], words) else word[0])
+    return sentence.edit(
+        (*word.span(), KEPT) for word in WORD.finditer(sentence.text) if is_noise(word[0], words)
+    )
 
 
 def prepare(piece: Piece, guards: Guard = Guard.NONE) -> Draft | None:
@@ -93,7 +95,8 @@ def prepare(piece: Piece, guards: Guard = Guard.NONE) -> Draft | None:
     manner = Manner.of(text.text, piece.sentence.text.isupper(), piece.lower)
     text = respelled(manner.remove(text, piece.source, piece.complete), lexicon(piece.source))
     if Guard.NAMES in guards:
-        text = text.edit((start, end, KEPT) for start, end in find_names(text.text, piece.source))
+        names = find_names(text.text, piece.source) + find_compounds(text.text, piece.source)
+        text = text.edit((start, end, KEPT) for start, end in sorted(names))
     text = (with_numbers_kept if Guard.NUMBERS in guards else with_implied_units)(text, piece.source)
     line_breaks = [text.origin(*match.span()) for match in _BREAK.finditer(text.text)]
 
@@ -113,7 +116,8 @@ def prepare(piece: Piece, guards: Guard = Guard.NONE) -> Draft | None:
         if stand_in is None:
             return None
         slots[stand_in] = span
-        edits.append((*mark.span(), stand_in))
+        before, after = text.text[: mark.start()][-1:], text.text[mark.end() :][:1]
+        edits.append((*mark.span(), " " * before.isalnum() + stand_in + " " * after.isalnum()))
     terms = {span: without_article(term)[1] for span, term in terms.items()}
     return Draft(piece, text.edit(edits).sub(_BREAK, " "), manner, slots, terms, emphases, line_breaks)
 

@@ -12,6 +12,7 @@ from translator_core.text.traced import Traced
 _DOTTED = regex.compile(r"(?r)\b(?:\pL\.\pL|etc)$")
 _OPENING = regex.compile(r"""["«(¿¡' ]*+(\pL[\pL\pM]*+)""")
 _AFTER_SPAN = regex.compile(r"\p{Co},? (\pL++)")
+_CHATTY_COUNT = 60  # a word this common is also known as a sentence: "Wait."
 _INVERTED = regex.compile("[¿¡]")
 _CLOSED = regex.compile(r"""(?r)[.!?] ?["»)]$""")
 
@@ -39,8 +40,9 @@ class Manner:
             capitals = lexicon(language).capitals
             sentence = sentence.sub(WORD, lambda word: capitals.get(word[0].lower(), word[0].lower()))
         text, stop = sentence.text, _ending_start(sentence.text)
-        if WORD.fullmatch(text, 0, stop) and "?" not in self.ending:
-            # Models know lone words from dictionaries; with a capital, they take them for names.
+        is_lone = WORD.fullmatch(text, 0, stop) and not self.ending.strip(".:,")
+        if is_lone and lexicon(language).count(text[:stop]) < _CHATTY_COUNT:
+            # Models know most lone words from dictionaries; with a capital, they take them for names.
             is_common = lexicon(language).is_common_word(text[:stop])
             return sentence.edit(
                 [(0, stop, text[:stop].lower() if is_common else text[:stop]), (stop, len(text), "")]

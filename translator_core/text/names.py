@@ -28,10 +28,30 @@ def find_names(sentence: str, language: str) -> list[Span]:
     return names
 
 
+def find_compounds(sentence: str, language: str) -> list[Span]:
+    """Names of several words, which may be translated whole ("South Africa") but not by halves."""
+    if not lexicon(language):
+        return []
+    leading = conventions(language).prepositions - {"of", "de", "d"}
+    runs = (run for run in _RUN.finditer(sentence) if " " in run[0])
+    return [run.span() for run in runs if _word_before(sentence, run.start()) in leading]
+
+
+def loses_a_name(sentence: str, language: str, output: str) -> bool:
+    names = [sentence[start:end] for start, end in find_names(sentence, language)]
+    compounds = (sentence[start:end] for start, end in find_compounds(sentence, language))
+    return any(name not in output for name in names + [c for c in compounds if f"{c.split()[0]} " in output])
+
+
+def _word_before(sentence: str, start: int) -> str:
+    match = _WORD_BEFORE.search(sentence[max(0, start - 12) : start])
+    return match[1] if match else ""
+
+
 def _starts_name(sentence: str, start: int, end: int, run_end: int, language: str) -> bool:
     word, lead = sentence[start:end], sentence[max(0, start - 12) : start]
     words, known = lexicon(language), conventions(language)
-    before = match[1] if (match := _WORD_BEFORE.search(lead)) else ""
+    before = _word_before(sentence, start)
     if is_title(word) or word.lower() in known.honorifics:
         return False
     if before.lower() in known.honorifics or (is_title(before) and before.istitle()):

@@ -48,9 +48,7 @@ class Plan:
 
     def finish(self, solutions: Sequence[Solution], public: Collection[str]) -> Translation:
         request = self.request
-        renderings = [
-            render(solution.draft, solution.hypotheses[0]) for solution in solutions
-        ] + self.corrected
+        renderings = [render(solution.draft, solution.best) for solution in solutions] + self.corrected
         text, styles, alignments = assemble(request, renderings, public)
         outcome = Outcome.TRANSLATED if renderings else self.otherwise
         return Translation(

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import regex
 
 from translator_core.engine import Span
+from translator_core.text.lexicon import lexicon, listed_languages
 from translator_core.text.traced import Traced
 
 # Private-use characters in a message are themselves protected, so these cannot be forged.
@@ -25,12 +26,31 @@ WRAPPED = regex.compile(rf"(?<!\w)[{KEPT}{EMOJI}](?=\pL)[^{KEPT}{EMOJI}]++(?<=[\
 _URL_TAIL = r"""(?:[^\s<>()\[\]"`«»“”\p{ExtPict}]|\([^\s()]*+\)|\[[^\s\[\]]*+\])+(?<![.,;:!?'’…*])"""
 _EXTENSION = r"[a-z][a-z\d]{0,3}|[A-Z][A-Z\d]{1,3}|7z|ipynb|swift|xhtml|pages|local|cloud|online|store"
 
+_WORDLIKE_EXTENSIONS = {
+    "ai",
+    "am",
+    "app",
+    "at",
+    "be",
+    "de",
+    "es",
+    "go",
+    "in",
+    "it",
+    "me",
+    "pub",
+    "to",
+    "tv",
+    "us",
+}
+_EVERYDAY_COUNT = 100
+
 _KEPT = [
     r"```(?s:.*?)```|``[^\n]+?``|`[^`\n]++`",
     rf"(?<![\p{{Latin}}\d])(?i:[a-z][a-z\d+]{{1,15}}+://|www\.|mailto:|tel:(?=\S)|magnet:){_URL_TAIL}",
     r"(?<![\w.+%-])[\w.+%-]++@[\w-]++(?:\.[\w-]++)*+",  # e-mail addresses
     r"(?<![\w@#])(?:[@#]|\$(?=[A-Za-z]{2}))\w++(?:[.@-]\w++)*+",  # mentions, hashtags, variables
-    r"(?<![\w/.~])(?:~|\.{1,2})?(?:/[\w@~-]++(?:\.\w++)*+|/\.\w++)++/?",  # commands and paths
+    r"(?<![\w/.~%\p{Sc}])(?:~|\.{1,2})?(?:/[\w@~-]++(?:\.\w++)*+|/\.\w++)++/?",  # commands and paths
     r"(?<![\w\\])(?:[A-Z]:|\w*+)(?:\\++[\w$-]++(?:\.\w++)*+)++",  # Windows paths
     r"(?<![\w/-])[\w-]++(?:/[\w-]++)++(?:\.\w++)++",  # relative paths
     # File names and bare domains, but not "a.m", "U.S.A" or "3.5km".
@@ -66,7 +86,8 @@ _SPANS = regex.compile(f"(?P<face>{'|'.join(_EMOJI[:3])})|(?P<kept>{'|'.join(_KE
 
 def mask(text: str, verbatim: Iterable[Span] = ()) -> Traced:
     """`text` with one mark for each protected span, and for each of the caller's `verbatim` ranges."""
-    found = [(*match.span(), KEPT if match["kept"] else EMOJI) for match in _SPANS.finditer(text)]
+    matches = (match for match in _SPANS.finditer(text) if not _lacks_a_space(match[0]))
+    found = [(*match.span(), KEPT if match["kept"] else EMOJI) for match in matches]
     edits: list[tuple[int, int, str]] = []
     for start, end, mark in sorted(found + [(start, end, KEPT) for start, end in verbatim if start < end]):
         if edits and start < edits[-1][1]:
@@ -74,3 +95,12 @@ def mask(text: str, verbatim: Iterable[Span] = ()) -> Traced:
         else:
             edits.append((start, end, mark))
     return Traced.of(text).edit(edits)
+
+
+def _lacks_a_space(token: str) -> bool:
+    """Whether what looks like a file name is two everyday words: "ok.see"."""
+    first, dot, second = token.partition(".")
+    if not dot or second in _WORDLIKE_EXTENSIONS or len(second) < 2:
+        return False
+    lists = map(lexicon, listed_languages())
+    return any(first in words and words.count(second) >= _EVERYDAY_COUNT for words in lists)

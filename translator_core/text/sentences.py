@@ -123,7 +123,7 @@ def _ends_sentence(text: str, stop: regex.Match[str]) -> bool:
     last = _LAST_WORD.search(text[max(0, stop.start() - 12) : stop.start()])
     word = last[0] if last else ""
     if not stop["stop"]:
-        return word not in LEADING_WORDS
+        return word not in LEADING_WORDS and word != "I"
     if following.islower() and (".." in stop[0] or stop[0].strip(f".!? \n{EMOJI}")):
         return False  # a pause, or a quotation inside the sentence
     if stop["stop"] != "." or EMOJI in stop[0]:

@@ -17,6 +17,8 @@ _LONGEST_WORD = 40
 
 def respelled(sentence: Traced, words: Lexicon) -> Traced:
     """With stretched words at their normal length, and accents put back if the writer typed none."""
+    if all(word in words.counts for word in WORD.findall(sentence.text.lower())):
+        return sentence
     bare = all(map(str.isascii, WORD.findall(sentence.text)))
 
     def respell(match: regex.Match[str]) -> str:
@@ -30,11 +32,7 @@ def respelled(sentence: Traced, words: Lexicon) -> Traced:
 
 def unstretched(word: str, words: Lexicon) -> str:
     """The commonest word that shortening the runs can give: "so" for "sooo", "cool" for "coool"."""
-    if (
-        not _STRETCHED.search(word)
-        or (word.isupper() and len(word) < 5)
-        or (word in words and len(_DOUBLED.sub("", word)) + 2 >= len(word))
-    ):
+    if not _STRETCHED.search(word) or word.lower() in words.counts or (word.isupper() and len(word) < 5):
         return word
     parts = _DOUBLED.split(word)  # text, doubled letter, text, ...
     choices = [(part, part * 2) if i % 2 and i < 8 else (part,) for i, part in enumerate(parts)]

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+import regex
+
 from translator_core.engine import Span
 from translator_core.text.alignment import WORDS, matching_words, share
 from translator_core.text.rendering import Rendering
@@ -11,6 +13,7 @@ from translator_core.translation import Style, Translation
 Placed = tuple[int, Rendering]
 """Where a rendering starts in the translation, and the rendering."""
 
+_JOINT = regex.compile(r"[ .,:;!?-]{1,3}")
 _HIDDEN_SHARE = 0.3
 
 
@@ -65,12 +68,12 @@ def _words(style: Style, rendering: Rendering, public: Collection[str]) -> list[
 
 
 def _joined(ranges: Sequence[Span], text: str) -> Iterator[Span]:
-    """Ranges with nothing but a space or a hyphen between them, as one."""
+    """Ranges with nothing but a space or punctuation between them, as one."""
     if not ranges:
         return
     start, end = ranges[0]
     for next_start, next_end in ranges[1:]:
-        if next_start > end + 1 or text[end:next_start] not in ("", " ", "-"):
+        if next_start > end and not _JOINT.fullmatch(text, end, next_start):
             yield start, end
             start = next_start
         end = max(end, next_end)

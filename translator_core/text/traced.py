@@ -59,5 +59,7 @@ class Traced:
         return self.edit((start, end, text[first:last]) for _, start, end, first, last in changes)
 
     def sub(self, pattern: Pattern[str], new: str | Callable[[Match[str]], str]) -> "Traced":
+        if not pattern.search(self.text):
+            return self
         matches = pattern.finditer(self.text)
         return self.edit((*match.span(), new if isinstance(new, str) else new(match)) for match in matches)

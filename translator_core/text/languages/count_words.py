@@ -17,6 +17,7 @@ from translator_core.text.conventions import FOLDER, conventions
 from translator_core.text.lexicon import WORD
 
 _TOKEN = regex.compile(r"\w+|\S")
+_STRETCHED = regex.compile(r"(\p{Ll})\1\1")
 _SENTENCE_START = regex.compile(r"(?:^|[.!?:…\"«}])\W*$")
 
 
@@ -26,6 +27,8 @@ def count_words(lines: Iterable[str], pieces: Vocabulary) -> dict[str, int]:
     forms: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for line in lines:
         for word in WORD.finditer(line):
+            if _STRETCHED.search(word[0]):
+                continue
             counts[word[0].lower()] += 1
             if not line.islower() and not _SENTENCE_START.search(line[: word.start()]):
                 forms[word[0].lower()][word[0]] += 1
