@@ -7,6 +7,7 @@ attention see whole sentences, so everything else compiles to plain matrix produ
 from typing import Any
 
 import keras
+import tensorflow as tf
 from keras import layers, ops
 
 from translator_core.runtime.config import NetworkConfig
@@ -46,9 +47,39 @@ def normalize(norm: layers.Layer, x: Tensor, real: Tensor | None) -> Tensor:
     return norm(x)
 
 
+class GRU(layers.GRU):
+    """Trains faster on a CPU by projecting all inputs in one product, before the loop over tokens."""
+
+    def inner_loop(
+        self, sequences: Tensor, initial_state: list, mask: Tensor, training: bool = False
+    ) -> tuple:
+        if not training or mask is not None or tf.config.list_logical_devices("GPU"):
+            return super().inner_loop(sequences, initial_state, mask, training)
+        kernel, recurrent_kernel, bias = (
+            ops.cast(weight, sequences.dtype) for weight in self.cell.weights[:3]
+        )
+        input_bias, recurrent_bias = ops.unstack(bias)
+
+        def step(state: Tensor, inputs: list[Tensor]) -> Tensor:
+            update, reset, candidate = inputs
+            from_state = tf.split(state @ recurrent_kernel + recurrent_bias, 3, axis=1)
+            candidate = tf.tanh(candidate + tf.sigmoid(reset + from_state[1]) * from_state[2])
+            return candidate + tf.sigmoid(update + from_state[0]) * (state - candidate)
+
+        by_time = ops.transpose(sequences, (1, 0, 2))
+        projected = as_rows(by_time) @ kernel + input_bias
+        gates = [
+            ops.reshape(part, (-1, ops.shape(by_time)[1], self.units)) for part in tf.split(projected, 3, 1)
+        ]
+        states = tf.scan(step, gates, initial_state[0])
+        return states[-1], ops.transpose(states, (1, 0, 2)), [states[-1]]
+
+
 def recurrent(config: NetworkConfig, units: int, name: str) -> layers.Layer:
-    kind = layers.LSTM if config.cell == "lstm" else layers.GRU
-    return kind(units, return_sequences=True, return_state=True, name=name)
+    kind = layers.LSTM if config.cell == "lstm" else GRU
+    layer = kind(units, return_sequences=True, return_state=True, name=name)
+    layer.supports_masking = True  # or Keras warns at every masked call
+    return layer
 
 
 def as_rows(x: Tensor) -> Tensor:

@@ -53,15 +53,21 @@ class Network(keras.Model):
         Returns features [B, T, D] for `logits`, and the last block's attention [B, H, T, S].
         """
         source, previous = inputs
-        source_real, real = ops.not_equal(source, PAD), ops.not_equal(previous, PAD)
-        x, start = self.embed(source), None
-        for block in self.encoder:
-            x, state = block(x, source_real)
-            start = state or start
+        real = ops.not_equal(previous, PAD)
+        sources, start = self.encode(source)
         y, weights = self.embed(previous), None
-        for block, prepared in zip(self.decoder, self.prepare(x, source_real), strict=True):
+        for block, prepared in zip(self.decoder, sources, strict=True):
             y, weights = block(y, start, prepared, real)
         return as_sentences(normalize(self.decoder_norm, y, real), real), weights
+
+    def encode(self, source: Tensor) -> tuple[list[list[Tensor]], list[Tensor] | None]:
+        """What each decoder block attends to, and the state that it starts from in a classic network."""
+        real = ops.not_equal(source, PAD)
+        x, start = self.embed(source), None
+        for block in self.encoder:
+            x, state = block(x, real)
+            start = state or start
+        return self.prepare(x, real), start
 
     def embed(self, ids: Tensor) -> Tensor:
         return self.drop(ops.take(self.embedding, ops.reshape(ids, (-1,)), axis=0) * self.config.width**0.5)

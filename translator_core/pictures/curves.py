@@ -9,10 +9,11 @@ Curve = Sequence[tuple[float, float]]
 
 
 def draw_curves(panels: Mapping[str, Mapping[str, Curve]], x_label: str) -> bytes:
-    """A PNG of charts side by side: one for each title, with a line for each label."""
-    figure = Figure(figsize=(4.8 * len(panels), 3.8), layout="constrained")
-    charts = figure.subplots(1, len(panels), squeeze=False)[0]
-    for chart, (title, curves) in zip(charts, panels.items(), strict=True):
+    """A PNG of charts, two in a row: one for each title, with a line for each label."""
+    rows = (len(panels) + 1) // 2
+    figure = Figure(figsize=(9.6, 3.6 * rows), layout="constrained")
+    for place, (title, curves) in enumerate(panels.items(), 1):
+        chart = figure.add_subplot(rows, min(len(panels), 2), place)
         for label, points in curves.items():
             chart.plot([x for x, _ in points], [y for _, y in points], marker=".", label=label)
         chart.set(title=title, xlabel=x_label)

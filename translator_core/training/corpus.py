@@ -57,7 +57,7 @@ class Skipped:
     def report(self) -> list[str]:
         return [
             f"Skipped {count:,} row{'s' * (count > 1)} ({reason}): line{'s' * (count > 1)} "
-            + ", ".join(map(str, self.lines[reason]))
+            + ", ".join(map(str, sorted(self.lines[reason])))
             + ", ..." * (count > LINES_REPORTED)
             for reason, count in self.counts.items()
         ]

@@ -1,0 +1,27 @@
+"""A toy pair of languages: each word has one translation."""
+
+import itertools
+from random import Random
+
+from rich.console import Console
+
+from translator_core.training.corpus import Corpus
+
+ANIMALS = {"cat": "gato", "dog": "perro", "fox": "zorro", "bear": "oso", "duck": "pato", "wolf": "lobo"}
+COLOURS = {"red": "rojo", "blue": "azul", "black": "negro", "grey": "gris", "green": "verde"}
+VERBS = {"eats": "come", "runs": "corre", "sings": "canta", "jumps": "salta", "reads": "lee", "swims": "nada"}
+
+# The adjective changes sides, so copying word by word is not enough.
+_ALL = [
+    (f"{colour} {animal} {verb}", f"{ANIMALS[animal]} {COLOURS[colour]} {VERBS[verb]}")
+    for colour, animal, verb in itertools.product(COLOURS, ANIMALS, VERBS)
+]
+Random(0).shuffle(_ALL)
+UNSEEN, PAIRS = _ALL[:10], _ALL[10:]
+QUIET = Console(quiet=True)
+
+
+def toy_corpus(folder, pairs=PAIRS):
+    path = folder / "toy.tsv"
+    path.write_text("".join(f"{source}\t{target}\n" for source, target in pairs), encoding="utf-8")
+    return Corpus(path, "en", "es")

@@ -1,0 +1,173 @@
+"""One training run, from a corpus to a model folder."""
+
+import itertools
+import math
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+
+import keras
+from rich.console import Console
+
+from translator_core.runtime.folder import ModelFolder
+from translator_core.runtime.vocabulary import Vocabulary
+from translator_core.training.alignment import Aligner
+from translator_core.training.batches import bucketed
+from translator_core.training.corpus import Corpus
+from translator_core.training.examples import Direction, Example, ExampleMaker, lessons
+from translator_core.training.job import Budget, Check, History, Job, Setup, TrainingError, check_languages
+from translator_core.training.preparation import identify, prepare
+from translator_core.training.report import Report
+from translator_core.training.trainer import Trainer, schedule
+from translator_core.training.validation import Validator
+from translator_core.training.workspace import Workspace
+
+CHECKS = 10  # in a run; more if either limit below comes sooner
+CHECK_SECONDS = 180
+CHECK_EPOCHS = 4
+PATIENCE = 5  # checks
+
+
+def train(corpus: Corpus, out: Path, job: Job, budget: Budget, console: Console) -> History:
+    """Trains, or resumes the unfinished run in `out`. The best weights so far are always a model there."""
+    check_languages(corpus.source, corpus.target)
+    origin, workspace, report = identify(corpus), Workspace(out), Report(out, console)
+    with workspace.claimed():
+        if not (prepared := workspace.load_setup()):
+            prepared = prepare(corpus, job, workspace.shards, report.say)
+            workspace.save_setup(*prepared)
+        setup, vocabulary = prepared
+        if (setup.job, setup.corpus) != (job, origin):
+            raise TrainingError(
+                f"{out} holds an unfinished run with other options or data ({setup.corpus}). "
+                "Repeat its command to resume it, or choose another --out."
+            )
+        history = _Run(setup, vocabulary, (corpus.source, corpus.target), workspace, report).finish(budget)
+    workspace.remove()
+    report.say(f"Saved the model of step {history.best.step:,} (chrF {history.best.chrf:.1f}) in {out}.")
+    return history
+
+
+class _Run:
+    def __init__(
+        self, setup: Setup, vocabulary: Vocabulary, forward: Direction, workspace: Workspace, report: Report
+    ) -> None:
+        self.setup, self.forward, self.workspace, self.report = setup, forward, workspace, report
+        keras.utils.set_random_seed(setup.job.seed)
+        self.maker = ExampleMaker(setup.config, vocabulary)
+        self.trainer = Trainer(setup.config, setup.dropout, setup.batch_tokens)
+        self.validator = Validator(self.trainer.network, self.maker, setup.validation)
+        self.history = History()
+        report.summary(self.trainer.network, self.trainer.strategy.num_replicas_in_sync)
+        if checkpoint := workspace.load_checkpoint():
+            state, self.history = checkpoint
+            self.trainer.restore(state)
+            report.say(f"Resuming at step {self.history.steps:,}.")
+        elif setup.job.init:
+            self.trainer.network.assign(ModelFolder.open(setup.job.init).weights())
+            self._check(training_loss=None)
+
+    def finish(self, budget: Budget) -> History:
+        steps = self._steps(budget)
+        with _deferred_interrupt() as interrupted, self.report.bar:
+            while not self._is_done(budget):
+                training_loss = self._train_until_check(steps, budget, interrupted)
+                if interrupted.is_set():
+                    self.workspace.save_checkpoint(self.trainer.state(), self.history)
+                    self.report.say(f"Stopped at step {self.history.steps:,}. The same command resumes.")
+                    raise KeyboardInterrupt
+                self._check(training_loss)
+        return self.history
+
+    def _is_done(self, budget: Budget) -> bool:
+        checks = self.history.checks
+        if not checks or checks[-1].step < self.history.steps:
+            return False
+        if self.history.stale_checks >= PATIENCE:
+            self.report.say(f"Stopping early: no gain in {PATIENCE} checks.")
+            return True
+        return self._spent(budget) >= 1
+
+    def _spent(self, budget: Budget) -> float:
+        return budget.spent(self.history.seconds, self.history.examples / self.setup.epoch)
+
+    def _train_until_check(
+        self, steps: Iterator[float], budget: Budget, interrupted: threading.Event
+    ) -> float:
+        """Returns the mean loss per token."""
+        history, total = self.history, 0.0
+        tokens, seconds, examples = history.tokens, history.seconds, history.examples
+        goal = min(math.floor(self._spent(budget) * CHECKS + 1) / CHECKS, 1)
+        for loss in steps:
+            total += loss
+            if (
+                interrupted.is_set()
+                or self._spent(budget) >= goal
+                or history.seconds - seconds >= CHECK_SECONDS
+                or history.examples - examples >= CHECK_EPOCHS * self.setup.epoch
+            ):
+                break
+        return total / (history.tokens - tokens)
+
+    def _steps(self, budget: Budget) -> Iterator[float]:
+        """Trains a step for each item, and yields its summed loss."""
+        setup, history, skip = self.setup, self.history, self.history.examples
+        started = time.monotonic() - history.seconds
+        sizes = setup.batch_tokens, setup.config.max_tokens
+        aligner = None
+        if setup.guided:
+            sample = bucketed(itertools.islice(self._examples(0), setup.epoch), *sizes)
+            aligner = Aligner(self.maker.vocabulary, setup.config.unit == "char", sample.as_numpy_iterator())
+        steps = self.trainer.steps(bucketed(self._examples(skip), *sizes), aligner)
+        while True:
+            self.trainer.optimizer.learning_rate = setup.learning_rate * schedule(
+                history.steps, self._spent(budget)
+            )
+            loss, tokens, examples = next(steps)
+            if not math.isfinite(loss):
+                raise TrainingError(f"Training diverged at step {history.steps:,}. Try layer normalization.")
+            history.steps += 1
+            history.tokens += tokens
+            history.examples += examples
+            history.seconds = time.monotonic() - started
+            self.report.step(self._spent(budget), history.examples / setup.epoch, history)
+            yield loss
+
+    def _examples(self, skip: int) -> Iterator[Example]:
+        """Epoch after epoch, each in an order of its own that a resumed run finds again."""
+        first, skip = divmod(skip, self.setup.epoch)
+        for epoch in itertools.count(first):
+            order, noise = (Random(f"{self.setup.job.seed} {epoch} {use}") for use in ("order", "noise"))
+            stream = lessons(
+                self.workspace.shards.shuffled(order), self.forward, self.setup.config.directions
+            )
+            for lesson in itertools.islice(stream, skip if epoch == first else 0, None):
+                yield self.maker.varied(lesson, noise)
+
+    def _check(self, training_loss: float | None) -> None:
+        history = self.history
+        loss, chrf, outputs = self.validator()
+        history.checks.append(Check(history.steps, history.seconds, training_loss, loss, chrf))
+        if history.best is history.checks[-1]:
+            weights = self.trainer.network.arrays()
+            ModelFolder.write(self.workspace.out, self.setup.config, self.maker.vocabulary, weights)
+        self.workspace.save_checkpoint(self.trainer.state(), history)
+        self.report.check(history, self.validator.lessons, outputs)
+
+
+@contextmanager
+def _deferred_interrupt() -> Iterator[threading.Event]:
+    """Ctrl-C or a request to terminate waits for the step to end, so that no work is lost."""
+    interrupted = threading.Event()
+    before = {
+        kind: signal.signal(kind, lambda *_: interrupted.set()) for kind in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield interrupted
+    finally:
+        for kind, handler in before.items():
+            signal.signal(kind, handler)
