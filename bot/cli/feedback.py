@@ -29,7 +29,7 @@ def list_pairs(
     from bot.conversation.review import one_line
     from bot.store.review import consented_pairs
 
-    pairs = [pair for pair in _run(consented_pairs) if everything or pair.review is None]
+    pairs = [pair for pair in in_database(consented_pairs) if everything or pair.review is None]
     for pair in pairs[-limit:]:
         direction = f"{pair.source_language}>{pair.target_language}"
         print(f"{pair.id}  {pair.kind}  {direction}  by {pair.author}  {pair.review or 'not reviewed'}")
@@ -63,7 +63,7 @@ def export(
     from bot.conversation import review
     from bot.store.review import training_pairs
 
-    pairs = [pair for pair in _run(training_pairs) if not approved or pair.review == "approved"]
+    pairs = [pair for pair in in_database(training_pairs) if not approved or pair.review == "approved"]
     ending = file.suffix.lower() if file else ""
     content = review.export(
         pairs, format or ("csv" if ending == ".csv" else "jsonl" if ".json" in ending else "tsv")
@@ -81,7 +81,7 @@ def stats() -> None:
     """Show translations, ratings and corrections for each model version."""
     from bot.store.review import counts_by_version
 
-    versions = _run(counts_by_version)
+    versions = in_database(counts_by_version)
     rows = [["model", "translations", "up", "down", "liked", "corrections"]]
     for version, counts in sorted(versions.items()):
         up, down = counts["up"], counts["down"]
@@ -95,13 +95,13 @@ def stats() -> None:
 def _review(ids: list[int], verdict: "Review") -> None:
     from bot.store import review
 
-    if unknown := set(ids) - {pair.id for pair in _run(review.consented_pairs)}:
+    if unknown := set(ids) - {pair.id for pair in in_database(review.consented_pairs)}:
         raise TandemError(f"No feedback has the id {min(unknown)}: see `tandem feedback list --all`.")
-    _run(lambda session: review.set_review(session, ids, verdict), write=True)
+    in_database(lambda session: review.set_review(session, ids, verdict), write=True)
     print(f"{len(set(ids))} {verdict}.")
 
 
-def _run(work: "Callable[[Session], T]", write: bool = False) -> T:
+def in_database(work: "Callable[[Session], T]", write: bool = False) -> T:
     import asyncio
 
     from bot.settings import Settings

@@ -40,12 +40,13 @@ def schedule(step: int, progress: float) -> float:
 
 
 class Trainer:
-    def __init__(self, config: ModelConfig, dropout: float, batch_tokens: int) -> None:
+    def __init__(self, config: ModelConfig, dropout: float, batch_tokens: int, adam: bool = False) -> None:
+        """Muon trains the matrices, unless the network is a classic one or `adam` is set."""
         self._head, self._batch_tokens = config.drawn_head, batch_tokens
         self.strategy = hardware.strategy()
         with self.strategy.scope(), hardware.fastest_precision():
             self.network = Network(config.network, dropout)
-            self.optimizer = _optimizer(config.network.classic)
+            self.optimizer = _optimizer(adam or config.network.classic)
             self.optimizer.build(self.network.trainable_variables)
 
     def steps(self, batches: tf.data.Dataset, aligner: Aligner | None) -> Iterator[tuple[float, int, int]]:
@@ -88,8 +89,8 @@ class Trainer:
         return self.network.named_weights() | slots
 
 
-def _optimizer(classic: bool) -> keras.Optimizer:
-    if classic:
+def _optimizer(adam: bool) -> keras.Optimizer:
+    if adam:
         return keras.optimizers.Adam(global_clipnorm=CLIP_NORM)
     return Muon(
         global_clipnorm=CLIP_NORM,
