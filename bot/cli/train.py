@@ -8,13 +8,19 @@ import typer
 
 
 def train(
-    pairs: Annotated[Path, typer.Argument(help="Sentence pairs: TSV, CSV or JSON Lines, packed or not.")],
-    source: Annotated[str, typer.Option("--from", help="One language, such as en.")],
-    to: Annotated[str, typer.Option(help="The other language.")],
+    pairs: Annotated[
+        Path,
+        typer.Argument(
+            help="Sentence pairs: TSV, CSV or JSON Lines, packed or not. Or a folder or zip of photos."
+        ),
+    ],
     out: Annotated[Path, typer.Option(help="The model folder to make.")],
     aligned: Annotated[
-        Path | None, typer.Argument(help="If PAIRS holds only --from sentences: their translations.")
+        Path | None,
+        typer.Argument(help="If PAIRS holds only one side: the translations, or the photos' captions."),
     ] = None,
+    source: Annotated[str | None, typer.Option("--from", help="One language, such as en.")] = None,
+    to: Annotated[str | None, typer.Option(help="The other language; for captions, en by default.")] = None,
     preset: Annotated[
         str | None, typer.Option(help="small (the default), classic-word, classic-char, word or char.")
     ] = None,
@@ -26,14 +32,24 @@ def train(
     epochs: Annotated[float | None, typer.Option(help="How many passes over the pairs.")] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Decides the split and the order.")] = 0,
 ) -> None:
-    """Train a translator on PAIRS. Repeat the command to resume a run that was stopped."""
+    """Train a translator or a caption model. Repeat the command to resume a run that was stopped."""
     from rich.console import Console
 
+    from translator_core.captioning.dataset import holds_photos
     from translator_core.training.corpus import Corpus
-    from translator_core.training.job import Budget, Job
+    from translator_core.training.job import Budget, Job, TrainingError
 
     job, budget = Job(preset, init, normalization, seed), Budget(minutes, epochs)
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    from translator_core.training import run
+    if holds_photos(pairs):
+        from translator_core.captioning import training
 
-    run.train(Corpus(pairs, source, to, aligned), out, job, budget, Console())
+        training.train(pairs, aligned, to or source or "en", out, job, budget, Console())
+    elif source and to:
+        from translator_core.training import run
+
+        run.train(Corpus(pairs, source, to, aligned), out, job, budget, Console())
+    else:
+        raise TrainingError(
+            f"{pairs} is no folder or zip of photos, and sentence pairs need --from and --to."
+        )

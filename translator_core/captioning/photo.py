@@ -10,7 +10,9 @@ from translator_core.errors import TandemError
 MAX_BYTES = 20_000_000  # the most that Telegram hands to a bot
 MAX_PIXELS = 64_000_000
 MAX_SIDE = 30_000
+LIMITS = {"megabytes": MAX_BYTES // 10**6, "megapixels": MAX_PIXELS // 10**6, "side": MAX_SIDE}
 KEPT_SIDE = 448  # enough for the encoder and for the attention picture
+SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 FORMATS = [
     kind.format
     for kind in (JpegImagePlugin.JpegImageFile, PngImagePlugin.PngImageFile, WebPImagePlugin.WebPImageFile)
@@ -18,8 +20,8 @@ FORMATS = [
 
 Fault = Literal["bytes", "pixels", "format", "damaged"]
 FAULTS: dict[Fault, str] = {
-    "bytes": f"The file is larger than {MAX_BYTES // 10**6} MB.",
-    "pixels": f"The picture has more than {MAX_PIXELS // 10**6} million pixels, or {MAX_SIDE:,} on a side.",
+    "bytes": "The file is larger than {megabytes} MB.",
+    "pixels": "The picture is larger than {megapixels} megapixels, or than {side} pixels on a side.",
     "format": "The file is not a JPEG, PNG or WebP picture.",
     "damaged": "The picture is damaged, and cannot be read.",
 }
@@ -27,7 +29,7 @@ FAULTS: dict[Fault, str] = {
 
 class PhotoError(TandemError, ValueError):
     def __init__(self, fault: Fault) -> None:
-        super().__init__(FAULTS[fault])
+        super().__init__(FAULTS[fault].format_map(LIMITS))
         self.fault = fault
 
 

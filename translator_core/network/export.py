@@ -43,6 +43,8 @@ def _graphs(network: Network, head: int) -> Iterator[tuple[str, Graph]]:
     for layer in range(network.config.recurrent_layers):
         yield f"read{layer}", _read(network, layer)
         yield f"encode{layer}", _encode(network, layer)
+    if network.projection:
+        yield "project", _project(network)
     yield "decode", _decode(network, head)
 
 
@@ -75,6 +77,15 @@ def _encode(network: Network, layer: int) -> Graph:
     return encode, [(None, config.width), (None, config.width), (None, None)]
 
 
+def _project(network: Network) -> Graph:
+    """A photo's patches -> the decoder's keys and values."""
+
+    def project(patches: Tensor, real: Tensor) -> list[Tensor]:
+        return [part for _, *parts in network.prepare(network.project(patches), real) for part in parts]
+
+    return project, [(None, network.config.image_features), (None, None)]
+
+
 def _decode(network: Network, head: int) -> Graph:
     """One decoder step: a token, states and the source -> probabilities, states and attention."""
     config = network.config
@@ -88,7 +99,11 @@ def _decode(network: Network, head: int) -> Graph:
             y, weights, state = block.step(y, list(islice(states, config.state_parts)), source)
             new_states += state
         probabilities = ops.softmax(network.logits(network.decoder_norm(y)))
-        return [probabilities, *new_states, *([] if weights is None else [weights[:, head : head + 1]])]
+        if weights is None:
+            return [probabilities, *new_states]
+        # On a photo no head is taught to point, so all are drawn together.
+        drawn = ops.mean(weights, 1, keepdims=True) if network.projection else weights[:, head : head + 1]
+        return [probabilities, *new_states, drawn]
 
     shapes: list[Shape] = [(None, config.width)] * (1 + count)
     if config.attention_width:
@@ -101,8 +116,10 @@ def _check(network: Network, compiled: CompiledNetwork) -> None:
     """The converter can lose weights without a word, so compare the graphs with Keras."""
     source, previous = np.random.default_rng(0).integers(END, network.config.vocabulary, (2, 8, 6))
     source[0, 3:], previous[:, 0] = PAD, START
+    if features := network.config.image_features:
+        source = np.random.default_rng(0).standard_normal((*source.shape, features), np.float32)
     expected = ops.log_softmax(network.logits(network((source, previous))[0])).numpy()
-    decoding, errors = compiled.encode(source), []
+    decoding, errors = (compiled.look if features else compiled.encode)(source), []
     for at in range(previous.shape[1]):
         tokens, scores, _ = decoding.step(previous[:, at], choices=4)
         errors.append(np.abs(scores - np.take_along_axis(expected[:, at], tokens, axis=1)))
@@ -113,6 +130,6 @@ def _check(network: Network, compiled: CompiledNetwork) -> None:
 
 if __name__ == "__main__":
     try:
-        export(ModelFolder.open(sys.argv[1]), Path(sys.argv[2]))
+        export(ModelFolder.read(Path(sys.argv[1])), Path(sys.argv[2]))
     except TandemError as error:
         sys.exit(str(error))

@@ -15,6 +15,7 @@ from translator_core.network.layers import (
     RecurrentMixer,
     SelfAttention,
     Tensor,
+    as_rows,
     as_sentences,
     normalization,
     normalize,
@@ -42,7 +43,9 @@ class Network(keras.Model):
         self.encoder_norm = normalization(config, "encoder_norm")
         self.decoder_norm = normalization(config, "decoder_norm")
         self.drop = layers.Dropout(dropout)
-        self((np.full((1, 2), END), np.full((1, 2), END)))  # creates every weight
+        self.projection = layers.Dense(config.width, name="projection") if config.image_features else None
+        ids, patches = np.full((1, 2), END), np.zeros((1, 2, config.image_features), np.float32)
+        self((patches if self.projection else ids, ids))  # creates every weight
 
     def build(self, *_: object) -> None:
         pass
@@ -62,8 +65,11 @@ class Network(keras.Model):
 
     def encode(self, source: Tensor) -> tuple[list[list[Tensor]], list[Tensor] | None]:
         """What each decoder block attends to, and the state that it starts from in a classic network."""
-        real = ops.not_equal(source, PAD)
-        x, start = self.embed(source), None
+        if self.projection:
+            real, x = ops.ones(ops.shape(source)[:2], "bool"), self.project(as_rows(source))
+        else:
+            real, x = ops.not_equal(source, PAD), self.embed(source)
+        start = None
         for block in self.encoder:
             x, state = block(x, real)
             start = state or start
@@ -71,6 +77,9 @@ class Network(keras.Model):
 
     def embed(self, ids: Tensor) -> Tensor:
         return self.drop(ops.take(self.embedding, ops.reshape(ids, (-1,)), axis=0) * self.config.width**0.5)
+
+    def project(self, patches: Tensor) -> Tensor:
+        return self.drop(self.projection(patches))
 
     def prepare(self, x: Tensor, real: Tensor) -> list[list[Tensor]]:
         """What each decoder block attends to, from the encoder's output."""
@@ -88,8 +97,8 @@ class Network(keras.Model):
         for name, stack in (("encoder", self.encoder), ("decoder", self.decoder)):
             for index, block in enumerate(stack):
                 named.update(_named(block, f"{name}.{index}"))
-        for norm in (self.encoder_norm, self.decoder_norm):
-            named.update(_named(norm, norm.name))
+        for layer in filter(None, (self.projection, self.encoder_norm, self.decoder_norm)):
+            named.update(_named(layer, layer.name))
         return named
 
     def arrays(self) -> dict[str, NDArray]:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 
 FORMAT = 1
+PHOTO = "photo"  # the source language of a caption model
 
 Size = Annotated[int, msgspec.Meta(ge=1)]
 Count = Annotated[int, msgspec.Meta(ge=0)]
@@ -14,7 +15,7 @@ class NetworkConfig(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     cell: Literal["gru", "lstm"]
     width: Size
     feed_forward: Count  # 0: no feed-forward layers
-    recurrent_layers: Size
+    recurrent_layers: Count
     self_attention_layers: Count
     decoder_layers: Size
     heads: Size
@@ -24,6 +25,7 @@ class NetworkConfig(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     # The textbook shape: cells have no residual connection, and the encoder reads
     # left to right only and hands its final state to the decoder.
     classic: bool = False
+    image_features: Count = 0  # above 0, the source is a photo's patches with this many features each
 
     @property
     def state_parts(self) -> int:
@@ -39,6 +41,7 @@ class ModelConfig(msgspec.Struct, frozen=True, kw_only=True):
     placeholders: Annotated[int, msgspec.Meta(ge=0, le=8)] = 3  # how many it learnt to copy
     formality: tuple[str, ...] = ("fr",)  # target languages that take a formality tag
     alignment_head: Count | None = None
+    image_encoder: str | None = None  # a caption model's, by its name on the Hugging Face hub
 
     @property
     def drawn_head(self) -> int:

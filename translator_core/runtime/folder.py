@@ -40,12 +40,18 @@ class ModelFolder:
 
     @classmethod
     def open(cls, model: str | Path) -> Self:
-        """Opens a bundled model by name, or a folder."""
+        """Opens a translation model: a bundled one by name, or a folder."""
         path = BUNDLED / model if model in bundled_names() else Path(model).expanduser().resolve()
         if not path.is_dir():
             raise ModelError(
                 f"No model '{model}': give a model folder or one of {', '.join(bundled_names())}."
             )
+        if (folder := cls.read(path)).config.image_encoder:
+            raise ModelError(f"The model in {path} describes photos: it cannot translate.")
+        return folder
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
         name = CONFIG
         try:
             config = read_versioned(path / CONFIG, ModelConfig, FORMAT)

@@ -75,6 +75,7 @@ class CompiledNetwork:
             (Graph(path / f"read{layer}.tflite"), Graph(path / f"encode{layer}.tflite"))
             for layer in range(config.recurrent_layers)
         ]
+        self._projection = Graph(path / "project.tflite") if config.image_features else None
         self.decoder = Graph(path / "decode.tflite")
 
     def embed(self, ids: Ids) -> Floats:
@@ -92,6 +93,18 @@ class CompiledNetwork:
         return Decoding(
             self, state * config.decoder_layers, [real, *outputs] if config.attention_width else []
         )
+
+    def look(self, patches: Floats) -> "Decoding":
+        """What `encode` is to sentences, for the patches of photos [B, S, features]."""
+        assert self._projection
+        config, real = self._config, np.ones(patches.shape[:2], np.float32)
+        inputs = [patches.reshape(real.size, -1), real]
+        self._projection.resize([array.shape for array in inputs])
+        self._projection.run(inputs)
+        states = (
+            [np.zeros((len(real), config.width), np.float32)] * config.state_parts * config.decoder_layers
+        )
+        return Decoding(self, states, [real, *self._projection.copies()])
 
     def _read(self, graph: Graph, x: Floats, real: Floats) -> tuple[Floats, list[Floats]]:
         """Runs a recurrent layer over x [B * S, D]. Also returns its state after each last real token."""

@@ -90,10 +90,14 @@ class History(msgspec.Struct):
         return sum(check.step > max(self.best.step, lowest.step) for check in self.checks)
 
 
+def check_language(code: str) -> None:
+    if not re.fullmatch("[a-z]{2,3}", code):
+        raise TrainingError(f"'{code}' is not a language code. Use one such as en, es or kab.")
+
+
 def check_languages(source: str, target: str) -> None:
-    for code in (source, target):
-        if not re.fullmatch("[a-z]{2,3}", code):
-            raise TrainingError(f"'{code}' is not a language code. Use one such as en, es or kab.")
+    check_language(source)
+    check_language(target)
     if source == target:
         raise TrainingError("--from and --to must be different languages.")
 

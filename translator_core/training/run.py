@@ -5,12 +5,16 @@ import math
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from random import Random
 
 import keras
+import tensorflow as tf
+from numpy.typing import NDArray
 from rich.console import Console
 
 from translator_core.runtime.folder import ModelFolder
@@ -23,7 +27,7 @@ from translator_core.training.job import Budget, Check, History, Job, Setup, Tra
 from translator_core.training.preparation import identify, prepare
 from translator_core.training.report import Report
 from translator_core.training.trainer import Trainer, schedule
-from translator_core.training.validation import Validator
+from translator_core.training.validation import Validator, translation_validator
 from translator_core.training.workspace import Workspace
 
 CHECKS = 10  # in a run; more if either limit below comes sooner
@@ -33,12 +37,27 @@ PATIENCE = 5  # checks
 
 
 def train(corpus: Corpus, out: Path, job: Job, budget: Budget, console: Console) -> History:
-    """Trains, or resumes the unfinished run in `out`. The best weights so far are always a model there."""
     check_languages(corpus.source, corpus.target)
-    origin, workspace, report = identify(corpus), Workspace(out), Report(out, console)
+    workspace, report = Workspace(out), Report(out, console)
+    preparing = partial(prepare, corpus, job, workspace.shards, report.say)
+    new_run = partial(_TranslationRun, (corpus.source, corpus.target))
+    return carry_out(identify(corpus), job, budget, preparing, new_run, workspace, report)
+
+
+def carry_out(
+    origin: str,
+    job: Job,
+    budget: Budget,
+    preparing: Callable[[], tuple[Setup, Vocabulary]],
+    new_run: Callable[[Setup, Vocabulary, Workspace, Report], "Run"],
+    workspace: Workspace,
+    report: Report,
+) -> History:
+    """Trains, or resumes the workspace's unfinished run. The best weights so far are always a model there."""
+    out = workspace.out
     with workspace.claimed():
         if not (prepared := workspace.load_setup()):
-            prepared = prepare(corpus, job, workspace.shards, report.say)
+            prepared = preparing()
             workspace.save_setup(*prepared)
         setup, vocabulary = prepared
         if (setup.job, setup.corpus) != (job, origin):
@@ -46,21 +65,20 @@ def train(corpus: Corpus, out: Path, job: Job, budget: Budget, console: Console)
                 f"{out} holds an unfinished run with other options or data ({setup.corpus}). "
                 "Repeat its command to resume it, or choose another --out."
             )
-        history = _Run(setup, vocabulary, (corpus.source, corpus.target), workspace, report).finish(budget)
+        history = new_run(setup, vocabulary, workspace, report).finish(budget)
     workspace.remove()
     report.say(f"Saved the model of step {history.best.step:,} (chrF {history.best.chrf:.1f}) in {out}.")
     return history
 
 
-class _Run:
-    def __init__(
-        self, setup: Setup, vocabulary: Vocabulary, forward: Direction, workspace: Workspace, report: Report
-    ) -> None:
-        self.setup, self.forward, self.workspace, self.report = setup, forward, workspace, report
+class Run(ABC):
+    """The loop, whatever the network reads."""
+
+    def __init__(self, setup: Setup, vocabulary: Vocabulary, workspace: Workspace, report: Report) -> None:
+        self.setup, self.vocabulary, self.workspace, self.report = setup, vocabulary, workspace, report
         keras.utils.set_random_seed(setup.job.seed)
-        self.maker = ExampleMaker(setup.config, vocabulary)
         self.trainer = Trainer(setup.config, setup.dropout, setup.batch_tokens)
-        self.validator = Validator(self.trainer.network, self.maker, setup.validation)
+        self.validator = self.new_validator()
         self.history = History()
         report.summary(self.trainer.network, self.trainer.strategy.num_replicas_in_sync)
         if checkpoint := workspace.load_checkpoint():
@@ -70,6 +88,16 @@ class _Run:
         elif setup.job.init:
             self.trainer.network.assign(ModelFolder.open(setup.job.init).weights())
             self._check(training_loss=None)
+
+    @abstractmethod
+    def new_validator(self) -> Validator: ...
+
+    @abstractmethod
+    def batches(self, skip: int) -> tuple[tf.data.Dataset, Aligner | None]:
+        """Sources and targets without end, after the first `skip` examples."""
+
+    def weights(self) -> dict[str, NDArray]:
+        return self.trainer.network.arrays()
 
     def finish(self, budget: Budget) -> History:
         steps = self._steps(budget)
@@ -115,14 +143,9 @@ class _Run:
 
     def _steps(self, budget: Budget) -> Iterator[float]:
         """Trains a step for each item, and yields its summed loss."""
-        setup, history, skip = self.setup, self.history, self.history.examples
+        setup, history = self.setup, self.history
         started = time.monotonic() - history.seconds
-        sizes = setup.batch_tokens, setup.config.max_tokens
-        aligner = None
-        if setup.guided:
-            sample = bucketed(itertools.islice(self._examples(0), setup.epoch), *sizes)
-            aligner = Aligner(self.maker.vocabulary, setup.config.unit == "char", sample.as_numpy_iterator())
-        steps = self.trainer.steps(bucketed(self._examples(skip), *sizes), aligner)
+        steps = self.trainer.steps(*self.batches(history.examples))
         while True:
             self.trainer.optimizer.learning_rate = setup.learning_rate * schedule(
                 history.steps, self._spent(budget)
@@ -137,6 +160,35 @@ class _Run:
             self.report.step(self._spent(budget), history.examples / setup.epoch, history)
             yield loss
 
+    def _check(self, training_loss: float | None) -> None:
+        history = self.history
+        loss, chrf, outputs = self.validator()
+        history.checks.append(Check(history.steps, history.seconds, training_loss, loss, chrf))
+        if history.best is history.checks[-1]:
+            ModelFolder.write(self.workspace.out, self.setup.config, self.vocabulary, self.weights())
+        self.workspace.save_checkpoint(self.trainer.state(), history)
+        self.report.check(history, self.validator.lessons, outputs)
+
+
+class _TranslationRun(Run):
+    def __init__(
+        self, forward: Direction, setup: Setup, vocabulary: Vocabulary, workspace: Workspace, report: Report
+    ) -> None:
+        self.forward, self.maker = forward, ExampleMaker(setup.config, vocabulary)
+        super().__init__(setup, vocabulary, workspace, report)
+
+    def new_validator(self) -> Validator:
+        return translation_validator(self.trainer.network, self.maker, self.setup.validation)
+
+    def batches(self, skip: int) -> tuple[tf.data.Dataset, Aligner | None]:
+        setup = self.setup
+        sizes = setup.batch_tokens, setup.config.max_tokens
+        aligner = None
+        if setup.guided:
+            sample = bucketed(itertools.islice(self._examples(0), setup.epoch), *sizes)
+            aligner = Aligner(self.maker.vocabulary, setup.config.unit == "char", sample.as_numpy_iterator())
+        return bucketed(self._examples(skip), *sizes), aligner
+
     def _examples(self, skip: int) -> Iterator[Example]:
         """Epoch after epoch, each in an order of its own that a resumed run finds again."""
         first, skip = divmod(skip, self.setup.epoch)
@@ -147,16 +199,6 @@ class _Run:
             )
             for lesson in itertools.islice(stream, skip if epoch == first else 0, None):
                 yield self.maker.varied(lesson, noise)
-
-    def _check(self, training_loss: float | None) -> None:
-        history = self.history
-        loss, chrf, outputs = self.validator()
-        history.checks.append(Check(history.steps, history.seconds, training_loss, loss, chrf))
-        if history.best is history.checks[-1]:
-            weights = self.trainer.network.arrays()
-            ModelFolder.write(self.workspace.out, self.setup.config, self.maker.vocabulary, weights)
-        self.workspace.save_checkpoint(self.trainer.state(), history)
-        self.report.check(history, self.validator.lessons, outputs)
 
 
 @contextmanager

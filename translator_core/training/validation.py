@@ -1,15 +1,17 @@
 """Scores the network in training on the pairs held out."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from random import Random
 
 import numpy as np
 import tensorflow as tf
+from numpy.typing import NDArray
 from sacrebleu.metrics import CHRF
 
 from translator_core.network.layers import Tensor
 from translator_core.network.network import Network
-from translator_core.runtime.vocabulary import END, PAD, START
+from translator_core.runtime.vocabulary import END, PAD, START, Vocabulary
 from translator_core.training.batches import padded
 from translator_core.training.examples import ExampleMaker, Lesson
 from translator_core.training.loss import translation_loss
@@ -18,18 +20,20 @@ BATCH = 64
 
 
 class Validator:
-    def __init__(self, network: Network, maker: ExampleMaker, lessons: Sequence[Lesson]) -> None:
-        self.lessons = sorted(lessons, key=lambda lesson: len(lesson.source))
-        self._vocabulary = maker.vocabulary
-        chance = Random(0)
-        examples = [maker.plain(lesson, chance) for lesson in self.lessons]
-        self._batches = [
-            [padded(side) for side in zip(*examples[first : first + BATCH], strict=True)]
-            for first in range(0, len(examples), BATCH)
-        ]
-        self._chrf = CHRF(references=[[lesson.target for lesson in self.lessons]])
+    def __init__(
+        self,
+        network: Network,
+        vocabulary: Vocabulary,
+        lessons: Sequence[Lesson],
+        batches: Sequence[Sequence[NDArray]],
+        references: Sequence[Sequence[str]],
+    ) -> None:
+        """`batches` hold the sources and targets of `lessons` in order. Each has one reference or more."""
+        self.lessons, self._vocabulary, self._batches = lessons, vocabulary, batches
+        self._chrf = CHRF(references=list(zip_longest(*references)))
+        signature = [tf.TensorSpec((None, None, *side.shape[2:]), side.dtype) for side in batches[0]]
 
-        @tf.function(input_signature=[tf.TensorSpec((None, None), tf.int32)] * 2, autograph=False)
+        @tf.function(input_signature=signature, autograph=False)
         def run(source: Tensor, target: Tensor) -> tuple[Tensor, Tensor, Tensor]:
             return *translation_loss(network, source, target, training=False)[:2], greedy(network, source)
 
@@ -40,6 +44,16 @@ class Validator:
         losses, tokens, batches = zip(*(self._run(*batch) for batch in self._batches), strict=True)
         outputs = [self._vocabulary.decode(ids) for batch in batches for ids in batch.numpy().tolist()]
         return float(np.sum(losses) / np.sum(tokens)), self._chrf.corpus_score(outputs, None).score, outputs
+
+
+def translation_validator(network: Network, maker: ExampleMaker, lessons: Sequence[Lesson]) -> Validator:
+    lessons, chance = sorted(lessons, key=lambda lesson: len(lesson.source)), Random(0)
+    examples = [maker.plain(lesson, chance) for lesson in lessons]
+    batches = [
+        [padded(side) for side in zip(*examples[first : first + BATCH], strict=True)]
+        for first in range(0, len(examples), BATCH)
+    ]
+    return Validator(network, maker.vocabulary, lessons, batches, [[lesson.target] for lesson in lessons])
 
 
 def greedy(network: Network, source: Tensor) -> Tensor:
