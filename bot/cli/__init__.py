@@ -11,6 +11,7 @@ from bot.cli.db import db
 from bot.cli.doctor import doctor
 from bot.cli.evaluate import evaluate
 from bot.cli.feedback import feedback
+from bot.cli.finetune import finetune
 from bot.cli.models import app as models
 from bot.cli.train import train
 from bot.cli.translate import translate
@@ -28,6 +29,7 @@ app.command()(translate)
 app.command()(bot)
 app.command()(evaluate)
 app.command()(train)
+app.command()(finetune)
 app.command()(doctor)
 app.add_typer(feedback, name="feedback")
 app.add_typer(db, name="db")

@@ -1,0 +1,1 @@
+"""Continues training the active model on feedback, and promotes the result only if it is better."""
