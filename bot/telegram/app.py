@@ -49,7 +49,8 @@ async def serve(settings: Settings, stop: asyncio.Event) -> None:
         ):
             outbox = Outbox(tasks, bot, database, Pace(settings.rate_limits))
             services = Services(settings, bot, database, Conversation(database), outbox, tasks)
-            inbox = Inbox(tasks, database, outbox, partial(routing.handle, services), settings.rate_limits)
+            handle = partial(routing.handle, services)
+            inbox = Inbox(tasks, bot, database, outbox, handle, settings.rate_limits)
             QUEUE_DEPTH.labels("inbox").set_function(inbox.lanes.__len__)
             QUEUE_DEPTH.labels("outbox").set_function(outbox.lanes.__len__)
             receiver = tasks.create_task(_receive(services, inbox, line))

@@ -4,7 +4,8 @@ import pytest
 from sqlalchemy import select
 
 from bot.store.tables import InboxRow, Record
-from tests.fake_telegram.errors import too_many_requests
+from bot.telegram.delivery.admission import PER_PERSON
+from tests.fake_telegram import ApiError, too_many_requests
 
 
 @pytest.fixture
@@ -67,3 +68,24 @@ async def test_stale_messages_are_skipped_with_one_notice(bot, auto_group, alice
     alice.send("The cat is black.", chat=auto_group, age=3600)
     assert "chien" in (await alice.ask("/tr The dog is small.", chat=auto_group, age=3600)).text
     assert "chien" in (await alice.ask("The dog is small.", age=3600)).text
+
+
+async def test_a_long_backlog_is_no_flood(bot, auto_group, alice):
+    await bot.stop()
+    for _ in range(PER_PERSON + 20):
+        alice.send("The house is big.", chat=auto_group, age=7200)
+    alice.send("The dog is small.", chat=auto_group)
+    await bot.start(rate_limits=True)
+    await bot.idle()
+    notice, translation = auto_group.unread
+    assert "I was away" in notice.text and "chien" in translation.text
+
+
+async def test_a_merged_reply_that_is_refused_loses_no_line(bot, telegram, auto_group, alice, bruno):
+    telegram.fail("sendMessage", too_many_requests(1), times=math.inf)
+    alice.send("The house is big.", chat=auto_group)
+    bruno.send("Le chat est noir.", chat=auto_group)
+    await telegram.until(lambda: any("Bruno" in call["text"] for call in telegram.called("sendMessage")))
+    telegram.faults.orders.clear()
+    telegram.fail("sendMessage", ApiError(400, "ENTITIES_TOO_LONG"))
+    assert "maison" in (await auto_group.reply()).text and "cat" in (await auto_group.reply()).text

@@ -15,20 +15,21 @@ OVERALL = 10_000  # Nothing is refused at this one: further updates wait at Tele
 
 
 class Admission:
-    """The room left in some chats at one moment."""
+    """The room left in some chats at one moment. An outage's backlog takes none: it is not a flood."""
 
     def __init__(
         self, arrivals: Iterable[Arrival], waiting: Callable[[int], Sequence[Arrival | Letter]]
     ) -> None:
         self._chats = {
-            chat_id: [it.person_id for it in waiting(chat_id)] for chat_id in {a.chat_id for a in arrivals}
+            chat_id: [it.person_id for it in waiting(chat_id) if isinstance(it, Letter) or not it.is_stale]
+            for chat_id in {arrival.chat_id for arrival in arrivals}
         }
 
     def refusals(self, arrivals: Iterable[Arrival]) -> dict[Arrival, str]:
         """The arrivals that there is no room for, each with the reason."""
         people = {chat_id: Counter(waiting) for chat_id, waiting in self._chats.items()}
         refused = {}
-        for arrival in arrivals:
+        for arrival in (it for it in arrivals if not it.is_stale):
             chat = people[arrival.chat_id]
             if chat[arrival.person_id] >= PER_PERSON:
                 refused[arrival] = "person_flood"

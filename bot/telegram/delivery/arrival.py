@@ -8,6 +8,7 @@ RawUpdate = dict[str, Any]
 
 # Channel posts are left out: each arrives again in the channel's discussion group, and is answered there.
 WANTED = ["message", "edited_message", "callback_query", "inline_query", "my_chat_member"]
+STALE_SECONDS = 15 * 60
 
 
 @dataclass(eq=False, slots=True)
@@ -19,6 +20,15 @@ class Arrival:
     topic_id: int | None
     raw: RawUpdate
     since: float = field(default_factory=time.monotonic)
+
+    @property
+    def is_stale(self) -> bool:
+        """Old talk in a group, left from an outage: it is no command, and will not be translated."""
+        match self.raw.get("message", {}):
+            case {"date": int(date), "chat": {"type": "group" | "supergroup"}} as message:
+                text = str(message.get("text") or message.get("caption"))
+                return date <= time.time() - STALE_SECONDS and not text.startswith("/")
+        return False
 
     @classmethod
     def of(cls, raw: RawUpdate) -> Self | None:

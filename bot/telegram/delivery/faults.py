@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from typing import TypeVar
 
+from telegram import Bot
 from telegram.error import BadRequest, Conflict, NetworkError, RetryAfter, TelegramError, TimedOut
 
 from bot.operations.metrics import ERRORS
@@ -40,6 +41,15 @@ def pause_after(error: BaseException, failures: int) -> float:
         return max(pause, CONFLICT_PAUSE)
     ERRORS.labels("timeout" if isinstance(error, TimedOut) else "network").inc()
     return pause
+
+
+async def is_answering(bot: Bot) -> bool:
+    """Tells an outage from one call that keeps failing."""
+    try:
+        await bot.get_me()
+    except TelegramError as error:
+        return not is_passing(error)
+    return True
 
 
 class Line:

@@ -12,6 +12,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 
 from sqlalchemy.orm import Session
+from telegram import Bot
 from telegram.error import InvalidToken
 
 from bot.conversation.words import Words
@@ -29,7 +30,7 @@ from bot.telegram.delivery.outbox import Letter, Outbox, store
 log = logging.getLogger(__name__)
 
 MOST_TRIES = 3
-MOST_TRIES_OFFLINE = 400  # about an hour, for an update that needs an answer from Telegram
+MOST_CALLS_FAILED = 8  # by an update that needs an answer from Telegram, outages aside
 
 
 @dataclass(slots=True)
@@ -38,22 +39,22 @@ class Effects:
 
     changes: list[Callable[[Session], object]] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
-    afterwards: list[Callable[[], Awaitable[object]]] = field(
-        default_factory=list
-    )  # between commit and replies
+    # These run between the commit and the replies.
+    afterwards: list[Callable[[], Awaitable[object]]] = field(default_factory=list)
 
 
 class Inbox:
     def __init__(
         self,
         tasks: asyncio.TaskGroup,
+        bot: Bot,
         database: Database,
         outbox: Outbox,
         handle: Callable[[Arrival], Awaitable[Effects]],
         limited: bool,
     ) -> None:
         self.lanes = Lanes(tasks, self._handle_next)
-        self._database, self._outbox = database, outbox
+        self._bot, self._database, self._outbox = bot, database, outbox
         self._handle, self._limited = handle, limited
         self._warned: set[tuple[int, int]] = set()
 
@@ -109,6 +110,8 @@ class Inbox:
 
     async def _handle_next(self, chat_id: int, lane: list[Arrival]) -> None:
         arrival = lane[0]
+        if former_id := arrival.raw.get("message", {}).get("migrate_from_chat_id"):
+            await self.lanes.until(lambda: not self.lanes.waiting(former_id))  # It is one conversation.
         effects, letters = await self._try_hard(arrival)
         for step in effects.afterwards:
             await step()
@@ -116,16 +119,17 @@ class Inbox:
         lane.remove(arrival)
 
     async def _try_hard(self, arrival: Arrival) -> tuple[Effects, list[Letter]]:
-        failures = offline = 0
-        while failures < MOST_TRIES and offline < MOST_TRIES_OFFLINE:
+        failures = calls_failed = pauses = 0
+        while failures < MOST_TRIES and calls_failed < MOST_CALLS_FAILED:
             try:
                 return await self._commit(arrival, await self._handle(arrival))
             except InvalidToken:
                 raise
             except Exception as error:
                 if faults.is_passing(error):
-                    await asyncio.sleep(faults.pause_after(error, offline))
-                    offline += 1
+                    await asyncio.sleep(faults.pause_after(error, pauses))
+                    pauses += 1
+                    calls_failed += await faults.is_answering(self._bot)
                 else:
                     ERRORS.labels("handler").inc()
                     log.exception("Update %d failed", arrival.id)
