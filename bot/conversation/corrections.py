@@ -33,7 +33,7 @@ def undo(session: Session, chat_id: int, correction_id: int) -> None:
     if correction := feedback.correction(session, chat_id, correction_id):
         if record := without(session, correction):
             records.rewrite(session, record, keep_text=True)
-        session.delete(correction)
+        feedback.remove_correction(session, correction)
 
 
 def without(session: Session, correction: Feedback) -> Record | None:

@@ -46,6 +46,14 @@ def apply(session: Session, row: Feedback, sentences: Iterable[Correction]) -> N
     )
 
 
+def remove_correction(session: Session, row: Feedback) -> None:
+    """Ratings of the corrected text go with it: they hold a copy."""
+    ratings = Feedback.record_id == row.record_id, Feedback.kind != "correction"
+    if row.applied:
+        session.execute(delete(Feedback).where(*ratings, Feedback.output == row.correction))
+    session.delete(row)
+
+
 def corrected_sentence(session: Session, chat_id: int, key: str) -> Correction | None:
     """The latest, if the sentence was corrected more than once."""
     row = session.connection().execute(_SENTENCE, {"chat": chat_id, "digest": _digest(key)}).first()
@@ -95,6 +103,6 @@ def _about(record: Record, person_id: int, kind: FeedbackKind, correction: Style
         target_language=record.target_language,
         model_version=record.model_version,
         source=record.source,
-        output=record.correction or record.output,
+        output=record.output if correction else record.correction or record.output,
         correction=correction,
     )

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, exists, func, select, update
-from sqlalchemy.orm import InstrumentedAttribute, Session
+from sqlalchemy import ColumnElement, exists, func, or_, select, update
+from sqlalchemy.orm import InstrumentedAttribute, Session, aliased
 
 from bot.store.tables import Feedback, FeedbackKind, Person, Record, Review
 
@@ -33,6 +33,10 @@ def consented_pairs(session: Session) -> list[Pair]:
     query = select(Feedback).join(Record).order_by(Feedback.id)
     query = query.where(Feedback.kind != "down", ~Record.forwarded)
     query = query.where(_agreed(Record.author_id), _agreed(Feedback.person_id))
+    # A 👍 for a corrected text would bring in the corrector's words, whatever they have answered.
+    fix = aliased(Feedback)
+    same = fix.record_id == Feedback.record_id, fix.applied, fix.correction == Feedback.output
+    query = query.where(or_(Feedback.kind == "correction", ~exists().where(*same)))
     return [
         Pair(
             it.id,

@@ -1,7 +1,7 @@
 """Telegram's entities, which count UTF-16 units, as styles over code points, and back."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import regex
@@ -15,15 +15,16 @@ VERBATIM = {
     *("mention", "text_mention", "hashtag", "cashtag", "bot_command", "url", "email", "phone_number"),
     *("code", "pre", "custom_emoji", "date_time"),
 }
+QUOTED = {"bold", "italic", "underline", "strikethrough", "spoiler", "custom_emoji", "date_time"}
 _MENTION = regex.compile(r"(?<![\w@/])@[A-Za-z0-9_]{3,32}")
 _BREAKS = [regex.compile(p) for p in (r"(?r)\n|[.!?…][\"”»)]*\s(?!»)", r"(?r)[ \t]", r"(?r)\X(?=\X)")]
 
 
 def from_telegram(text: str, entities: Sequence[MessageEntity]) -> Styled:
-    units = text.encode("utf-16-le")
+    encoded = text.encode("utf-16-le")
 
     def position(offset: int) -> int:
-        return len(units[: 2 * offset].decode("utf-16-le"))
+        return len(encoded[: 2 * offset].decode("utf-16-le"))
 
     styles = (
         Style(
@@ -43,8 +44,8 @@ def to_telegram(styled: Styled) -> list[MessageEntity]:
         MessageEntity.de_json(
             json.loads(str(style.label))
             | {
-                "offset": _units(styled.text[: style.start]),
-                "length": _units(styled.text[style.start : style.end]),
+                "offset": units(styled.text[: style.start]),
+                "length": units(styled.text[style.start : style.end]),
             }
         )
         for style in sorted(styled.styles, key=lambda style: (style.start, -style.end))
@@ -54,6 +55,10 @@ def to_telegram(styled: Styled) -> list[MessageEntity]:
 def marked(text: str, entity_type: str, **fields: object) -> Styled:
     """The whole text as one entity."""
     return Styled(text, (Style(0, len(text), json.dumps({"type": entity_type, **fields})),))
+
+
+def only(styled: Styled, entity_types: Collection[str]) -> Styled:
+    return replace(styled, styles=tuple(style for style in styled.styles if _type(style) in entity_types))
 
 
 def without_pings(styled: Styled) -> Styled:
@@ -89,13 +94,13 @@ def split(styled: Styled) -> list[Styled]:
 
 def _room(styled: Styled) -> int:
     """How many characters of it one message can take. Telegram ignores entities past the hundredth."""
-    units = styled.text.encode("utf-16-le")[: 2 * MessageLimit.MAX_TEXT_LENGTH]
-    room = len(units.decode("utf-16-le", "ignore"))
+    encoded = styled.text.encode("utf-16-le")[: 2 * MessageLimit.MAX_TEXT_LENGTH]
+    room = len(encoded.decode("utf-16-le", "ignore"))
     starts = sorted(style.start for style in styled.styles)[MessageLimit.MESSAGE_ENTITIES :]
     return max(1, min([room, *starts]))
 
 
-def _units(text: str) -> int:
+def units(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 

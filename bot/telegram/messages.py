@@ -1,6 +1,7 @@
 """Reads Telegram's messages. Each function owns one of their quirks."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from telegram import Bot, ChatMember, Message, MessageEntity
@@ -23,8 +24,16 @@ def content(message: Message) -> Styled | None:
 
 
 def quoted_part(message: Message) -> Styled | None:
-    quote = message.quote
-    return entities.from_telegram(quote.text, quote.entities or ()) if quote and quote.is_manual else None
+    """Cut from the original where there is one, since a quote loses its links and its code."""
+    quote, original = message.quote, replied_to(message)
+    if not (quote and quote.is_manual):
+        return None
+    whole = original and content(original)
+    starts = [found.start() for found in re.finditer(re.escape(quote.text), whole.text)] if whole else []
+    if not (whole and starts):
+        return entities.from_telegram(quote.text, quote.entities or ())
+    start = min(starts, key=lambda at: abs(entities.units(whole.text[:at]) - quote.position))
+    return whole.cut(start, start + len(quote.text))
 
 
 def command(message: Message, bot: Bot) -> Command | None:
@@ -66,8 +75,14 @@ def rated_by_buttons(message: Message) -> str | None:
     return match[1] if match else None
 
 
-async def status_of(bot: Bot, chat_id: int, user_id: int) -> str:
+async def is_admin(bot: Bot, chat_id: int, user_id: int) -> bool:
+    """Telegram may tell only an admin about a member, but it lists the admins to anyone in the group."""
     try:
-        return (await bot.get_chat_member(chat_id, user_id)).status
-    except (BadRequest, ChatMigrated, Forbidden):
-        return ChatMember.LEFT
+        with suppress(BadRequest):
+            member = await bot.get_chat_member(chat_id, user_id)
+            return member.status in (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
+        return any(admin.user.id == user_id for admin in await bot.get_chat_administrators(chat_id))
+    except ChatMigrated as moved:
+        return await is_admin(bot, moved.new_chat_id, user_id)
+    except (BadRequest, Forbidden):
+        return False

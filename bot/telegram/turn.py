@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar, get_args
 
 from sqlalchemy.orm import Session
-from telegram import Bot, CallbackQuery, ChatMember, Message
+from telegram import Bot, CallbackQuery, Message
 
 from bot.conversation.conversation import Conversation
 from bot.conversation.refusal import Refusal
@@ -14,7 +14,7 @@ from bot.conversation.words import Words
 from bot.settings import Settings
 from bot.store import records, replies
 from bot.store.database import Database
-from bot.store.tables import Chat, Person, Record
+from bot.store.tables import Chat, Person, Record, Role
 from bot.styled import Styled
 from bot.telegram import entities, messages
 from bot.telegram.delivery.actions import Action, Keyboard, Place, Rewrite, Send, is_group
@@ -77,6 +77,11 @@ class Turn:
     async def read(self, query: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self.services.database.read(lambda session: query(session, *args, **kwargs))
 
+    async def scan(self, query: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """A read that grows with a history. It keeps off the threads that every message needs."""
+        read = self.services.database.read_now
+        return await asyncio.to_thread(read, lambda session: query(session, *args, **kwargs))
+
     def write(
         self, change: Callable[Concatenate[Session, P], object], *args: P.args, **kwargs: P.kwargs
     ) -> None:
@@ -99,10 +104,11 @@ class Turn:
 
     def show(self, text: Styled | str, keyboard: Keyboard | None = None) -> None:
         """A menu: sent for a command, redrawn in place for one of its buttons."""
+        page = entities.split(self.quietly(text))[0]  # Past the limit on entities, a spoiler would show.
         if self.query and self.message_id:
-            self.do(Rewrite(self.message_id, self.quietly(text), keyboard or []))
+            self.do(Rewrite(self.message_id, page, keyboard or []))
         else:
-            self.send(text, keyboard)
+            self.do(Send(page, self.place, keyboard or []))
 
     def quietly(self, text: Styled | str) -> Styled:
         styled = Styled(text) if isinstance(text, str) else text
@@ -114,10 +120,7 @@ class Turn:
             return True
         if is_group(self.person.id):  # someone posting as a channel
             return False
-        return await messages.status_of(self.services.bot, self.chat.id, self.person.id) in (
-            ChatMember.OWNER,
-            ChatMember.ADMINISTRATOR,
-        )
+        return await messages.is_admin(self.services.bot, self.chat.id, self.person.id)
 
     async def require_admin(self) -> None:
         if not await self.is_admin():
@@ -135,7 +138,7 @@ class Turn:
         if not messages.is_from(message, self.services.bot):
             return await self.read(records.of_message, self.chat.id, message.id)
         await self.services.outbox.settled(self.chat.id)
-        shown = await self.read(replies.shown_in, self.chat.id, message.id, ["translation", "merged"])
+        shown = await self.read(replies.shown_in, self.chat.id, message.id, get_args(Role))
         # A reply that was repeated after a kill has a first copy that was never recorded.
         if not shown and (record_id := messages.rated_by_buttons(message)):
             return [await self.record(record_id)]

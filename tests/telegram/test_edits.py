@@ -64,3 +64,10 @@ async def test_del_is_for_the_author_or_an_admin(bot, telegram, auto_group, alic
     bruno.edit(message, "Le rhinocéros est blanc.")
     await bot.idle()
     assert not bot.rows(Record) and not auto_group.unread
+
+
+async def test_a_translation_too_old_to_delete_is_overwritten(telegram, auto_group, alice):
+    reply = await alice.ask("The house is big.", chat=auto_group)
+    reply.data["date"] -= 49 * 3600
+    alice.send("/del", reply_to=reply)
+    assert ((await reply.edited()).text, reply.buttons) == ("(translation removed)", [])

@@ -1,4 +1,8 @@
+from sqlalchemy.orm import Session
+
+from bot.store.review import training_pairs
 from bot.store.tables import Feedback, Person, Record
+from tests.fake_telegram import ApiError
 
 SOURCE, BETTER = "The meeting is off.", "La réunion tombe à l’eau."
 
@@ -124,3 +128,26 @@ async def test_consent_is_asked_once_and_privacy_changes_it(bot, auto_group, ali
     await alice.press(await alice.ask("/privacy"), "Refuse training")
     await bot.idle()
     assert [person.consents for person in bot.rows(Person)] == [False] and not auto_group.unread
+
+
+async def test_fix_also_answers_the_buttons_prompt(alice):
+    reply = await alice.ask(SOURCE)
+    await alice.press(reply, "✏️")
+    alice.send(f"/fix {BETTER}", reply_to=await alice.reply())
+    assert (await reply.edited()).text == BETTER
+
+
+async def test_a_like_does_not_train_on_a_corrector_who_has_not_agreed(bot, auto_group, alice, bruno):
+    await bruno.press(await bruno.ask("/privacy"), data="train:yes")
+    reply = await bruno.ask(SOURCE, chat=auto_group)
+    await correct(bot, alice, reply)
+    await bruno.press(reply, "👍")
+    await bruno.press(await bruno.ask("The house is big.", chat=auto_group), "👍")
+    with Session(bot.engine) as session:
+        assert [pair.source for pair in training_pairs(session)] == ["The house is big."]
+
+
+async def test_a_suggestion_is_acknowledged_where_reactions_are_off(telegram, auto_group, alice):
+    reply = await alice.ask(SOURCE, chat=auto_group)
+    telegram.fail("setMessageReaction", ApiError(400, "REACTION_INVALID"))
+    assert "suggestion" in (await telegram.user("Carol").ask(f"/fix {BETTER}", reply_to=reply)).text

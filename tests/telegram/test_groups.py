@@ -1,7 +1,9 @@
+import math
+
 import pytest
 
 from bot.store.tables import Chat, Record
-from tests.fake_telegram.text import entity
+from tests.fake_telegram import ApiError, entity
 
 
 async def test_a_group_is_quiet_by_default_and_nothing_is_stored(bot, group, bruno):
@@ -162,3 +164,40 @@ async def test_attention_falls_back_to_text_without_the_right_to_send_photos(aut
     reply = await alice.ask("The house is big.", chat=auto_group)
     auto_group.photos_allowed = False
     assert "not allowed to send pictures" in (await alice.ask("/attention", reply_to=reply)).text
+
+
+async def test_a_quoted_part_keeps_its_spoiler_link_and_code(group, alice, bruno):
+    part = "Read the book, then run make all. The doctor is dead."
+    text = f"😀 Hello there! {part}"
+    styles = [
+        entity("text_link", text, "book", url="https://example.org/"),
+        entity("code", text, "make all"),
+        entity("spoiler", text, "The doctor is dead."),
+    ]
+    reply = await bruno.ask("/tr", reply_to=alice.send(text, entities=styles, chat=group), quote=part)
+    assert (reply.spans("text_link"), reply.spans("code")) == (["livre"], ["make all"])
+    assert "mort" in "".join(reply.spans("spoiler"))
+    assert [each["type"] for each in reply.request["reply_parameters"]["quote_entities"]] == ["spoiler"]
+
+
+async def test_admins_are_known_where_telegram_hides_the_members(telegram, group, alice):
+    telegram.fail("getChatMember", ApiError(400, "member list is inaccessible"), times=math.inf)
+    assert "Settings" in (await alice.ask("/settings", chat=group)).text
+    assert "Only an admin" in (await telegram.user("Carol").ask("/settings", chat=group)).text
+
+
+async def test_what_waited_in_a_group_is_handled_before_its_supergroup(bot, telegram, alice):
+    group = telegram.group([alice], kind="group", privacy=False)
+    await bot.stop()
+    alice.send("/auto on", chat=group)
+    supergroup = group.migrate(by=alice)
+    alice.send("The dog is small.", chat=supergroup)
+    await bot.start()
+    await bot.idle()
+    assert any("chien" in reply.text for reply in supergroup.replies)
+
+
+async def test_attention_alone_does_not_bring_back_someone_elses_message(auto_group, alice, bruno):
+    await bruno.ask("Le chat est noir.", chat=auto_group)
+    assert "as a reply" in (await alice.ask("/attention", chat=auto_group)).text
+    assert (await bruno.ask("/attention", chat=auto_group)).file

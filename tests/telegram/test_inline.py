@@ -27,3 +27,8 @@ async def test_each_persons_newest_query_wins(alice, bruno):
     other = bruno.inline("Le chat est noir.")
     assert "maison" in texts(await typing[-1])[0] and "cat" in texts(await other)[0]
     assert not any(query.answer for query in typing[:-1])
+
+
+async def test_a_query_that_cannot_be_translated_says_why(alice):
+    assert "that language" in (await alice.inline("to:de Good morning"))["button"]["text"]
+    assert "already" in (await alice.inline("to:en The house is big."))["button"]["text"]

@@ -1,9 +1,11 @@
 import json
+import math
 
 import pytest
 from sqlalchemy import update
 
-from bot.store.tables import Chat, Feedback, Record
+from bot.store.tables import Chat, Feedback, OutboxRow, Record
+from tests.fake_telegram import too_many_requests
 
 
 async def turn_history_off(person, label="Turn my history off", **how):
@@ -128,3 +130,44 @@ async def test_nonsense_from_a_button_changes_nothing(bot, alice):
     for data in ("x", "rate:" + "9" * 40 + ":up", "set:model:../../etc", "set:auto:on", "set:target:zz"):
         assert "no longer works" in (await alice.press(menu, data=data))["text"]
     assert not bot.rows(Chat)
+
+
+async def test_export_leaves_out_the_messages_of_others_that_one_judged(bot, auto_group, alice, bruno):
+    alice.send("/fix The cat is jet black.", reply_to=await bruno.ask("Le chat est noir.", chat=auto_group))
+    await bot.idle()
+    [given] = json.loads((await alice.ask("/export")).file.content)["feedback"]
+    assert (given["source"], given["output"], given["correction"]) == (None, None, "The cat is jet black.")
+
+
+async def test_forget_takes_a_correction_out_of_other_peoples_feedback(
+    database_url, bot, auto_group, alice, bruno
+):
+    reply = await bruno.ask("Le chat est noir.", chat=auto_group)
+    alice.send("/fix The rhinoceros is black.", reply_to=reply)
+    await bruno.press(await reply.edited(), "👍")
+    bruno.send("/fix The cat is jet black.", reply_to=reply)
+    await bot.idle()
+    await forget(alice)
+    assert [each.correction.text for each in bot.rows(Feedback)] == ["The cat is jet black."]
+    assert not bot.files_hold("rhinoceros")
+
+
+async def test_forget_withdraws_waiting_translations_but_no_removal(bot, telegram, group, alice, bruno):
+    spam = await bruno.ask("/tr Le chat est noir.", chat=group)
+    telegram.fail("sendMessage", too_many_requests(1), times=math.inf, chat=group)
+    bruno.send("/tr", reply_to=alice.send("The rhinoceros is grey.", chat=group))
+    bruno.send("/tr Le chien est petit.", chat=group)
+    alice.send("/del", reply_to=spam)
+    await telegram.until(lambda: any(b"Remove" in row.payload for row in bot.rows(OutboxRow)))
+    await forget(alice)
+    assert not bot.files_hold("rhinoc")
+    telegram.faults.orders.clear()
+    await spam.gone()
+    assert ["dog" in reply.text for reply in group.unread] == [True]
+
+
+async def test_a_translation_of_a_translation_does_not_outlive_forget(bot, auto_group, alice, bruno):
+    reply = await alice.ask("The crocodile is green.", chat=auto_group)
+    assert "crocodile" in (await bruno.ask("/tr", reply_to=reply)).text
+    await forget(alice)
+    assert not bot.files_hold("crocodile")

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from bot.store.tables import Record
-from tests.fake_telegram.text import entity
+from tests.fake_telegram import ApiError, entity
 
 
 async def test_text_is_translated_the_other_way_and_stored(bot, alice, translator):
@@ -136,3 +136,11 @@ async def test_alternatives_include_vous(alice):
     lines = (await alice.reply()).text.splitlines()[1:]
     assert "vous" in lines[0].lower().partition("(")[0] and lines[0].endswith("(formal: vous)")
     assert f"• {reply.text}" not in lines and len(set(lines)) == len(lines)
+
+
+async def test_a_link_that_telegram_refuses_does_not_cost_the_translation(telegram, alice):
+    text = "Read the book. The doctor is dead."
+    styles = [entity("text_link", text, "book", url="https://example.org/"), entity("spoiler", text, "dead")]
+    telegram.fail("sendMessage", ApiError(400, "entity URL is invalid"))
+    reply = await alice.ask(text, entities=styles)
+    assert "livre" in reply.text and reply.spans("spoiler") and not reply.spans("text_link")

@@ -1,4 +1,8 @@
+import threading
+
+from bot.conversation import models
 from bot.store.tables import Record
+from bot.telegram.handlers import settings
 
 
 async def choose(person, menu, label):
@@ -59,3 +63,15 @@ async def test_history_is_searched_without_case_or_accents_in_this_chat_only(dat
     assert "hungry" in (await alice.ask("/history chien")).text
     for search in ("%", "_", "é" * 200):
         assert "No translation holds" in (await alice.ask(f"/history {search}")).text
+
+
+async def test_a_model_that_is_slow_to_load_says_so_and_stalls_no_other_chat(
+    alice, bruno, char_translator, monkeypatch
+):
+    menu, compiled = await alice.ask("/settings"), threading.Event()
+    monkeypatch.setattr(settings, "PATIENCE", 0.01)
+    monkeypatch.setattr(models, "Translator", lambda name: compiled.wait(60) and char_translator)
+    assert "preparing" in (await alice.press(menu, "char"))["text"]
+    assert "cat" in (await bruno.ask("Le chat est noir.")).text
+    compiled.set()
+    assert "✓ char" in (await menu.edited()).buttons

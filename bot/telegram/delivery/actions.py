@@ -44,15 +44,18 @@ class Rewrite(Struct, frozen=True, tag=True):
     message_id: int
     text: Styled
     keyboard: Keyboard = []
+    record_ids: list[int] = []
 
 
 class Remove(Struct, frozen=True, tag=True):
     message_id: int
+    instead: str | None = None  # what to overwrite it with, since Telegram deletes only for 48 hours
 
 
 class React(Struct, frozen=True, tag=True):
     message_id: int
     emoji: str
+    instead: Send | None = None  # for a group that has turned reactions off
 
 
 class SendPhoto(Struct, frozen=True, tag=True):
@@ -116,7 +119,18 @@ def second_best(action: Action, error: BadRequest) -> Action | None:
         return Send(Styled(action.instead), action.place)
     if isinstance(action, Send) and action.place.quote and "quote" in reason:  # The message was edited since.
         return structs.replace(action, place=structs.replace(action.place, quote=None))
+    if isinstance(action, React):
+        return action.instead
+    if isinstance(action, Remove) and action.instead and "can't be deleted" in reason:
+        return Rewrite(action.message_id, Styled(action.instead))
+    if isinstance(action, Send | Rewrite) and "entit" in reason:  # such as a link that Telegram will not take
+        plainer = entities.only(action.text, {"spoiler", "code"})
+        return structs.replace(action, text=plainer) if plainer != action.text else None
     return None
+
+
+def shown_records(action: Action) -> list[int]:
+    return action.record_ids if isinstance(action, Send | Rewrite) else []
 
 
 def for_supergroup(action: Action) -> Action | None:
@@ -146,7 +160,9 @@ def _to(chat_id: int, place: Place) -> dict[str, Any]:
             # What a group's admins have deleted should not come back as a translation.
             allow_sending_without_reply=not is_group(chat_id),
             quote=place.quote.text if place.quote else None,
-            quote_entities=entities.to_telegram(place.quote) if place.quote else None,
+            quote_entities=entities.to_telegram(entities.only(place.quote, entities.QUOTED))
+            if place.quote
+            else None,
         )
     return {
         "message_thread_id": place.topic_id,

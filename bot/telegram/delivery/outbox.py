@@ -82,9 +82,14 @@ class Outbox:
             lane = self.lanes.open(letter.chat_id)
             lane.insert(0 if first else len(lane), letter)
 
-    def withdraw(self, person_id: int) -> None:
-        for lane in self.lanes:
-            lane[:] = [letter for letter in lane if letter.person_id != person_id]
+    def waiting(self) -> list[Letter]:
+        return [letter for lane in self.lanes for letter in lane]
+
+    def withdraw(self, letters: Collection[Letter]) -> None:
+        """Take letters out of their lanes, once their rows are gone."""
+        for chat_id in {letter.chat_id for letter in letters}:
+            lane = self.lanes.waiting(chat_id)
+            lane[:] = [letter for letter in lane if letter not in letters]
 
     async def sent(self, chat_id: int, record_ids: Collection[int]) -> None:
         """Wait until the replies that show these translations have their message ids."""
@@ -107,18 +112,30 @@ class Outbox:
         await self.lanes.until(lambda: not self._sending)
 
     async def _send_next(self, chat_id: int, lane: list[Letter]) -> None:
-        if isinstance(lane[0].action, EraseTraces):
-            letter = lane[0]
+        letter, failures = lane[0], lane[0].failures
+        if isinstance(letter.action, EraseTraces):
             await self._database.erase_traces()
             await self._finish([letter])
             return
         async with self._pace.call(chat_id):
+            is_suspect = failures >= MOST_STRIKES - 1 and await faults.is_answering(self._bot)
             await self._open.wait()
             if lane and not isinstance(lane[0].action, EraseTraces):  # /forget may have thinned it meanwhile.
                 await self._call(chat_id, lane)
+            if is_suspect and letter.failures > failures and letter in lane:
+                await self._overtake(letter, lane)
+
+    async def _overtake(self, stuck: Letter, lane: list[Letter]) -> None:
+        """Telegram answers, yet this letter keeps failing. The next one tells whether it is at fault."""
+        if behind := next((it for it in lane if it is not stuck and isinstance(it.action, Send)), None):
+            self._pace.count(stuck.chat_id)
+            await self._call(stuck.chat_id, [behind])
+            if behind not in lane:
+                stuck.strikes = MOST_STRIKES  # Its next try is its last.
 
     async def _call(self, chat_id: int, lane: list[Letter]) -> None:
-        crowded = self._pace.is_crowded(chat_id, len(lane))
+        # What has failed goes alone: the fault may lie in a letter that it was merged with.
+        crowded = self._pace.is_crowded(chat_id, len(lane)) and not lane[0].failures
         action, taken = merging.next_action([letter.action for letter in lane], crowded)
         letters = [lane[index] for index in taken]
         self._sending.add(chat_id)
@@ -181,12 +198,16 @@ class Outbox:
 
     async def _give_way(self, letters: list[Letter], action: Action, error: BadRequest) -> None:
         letter, reason = letters[0], error.message.lower()
+        expected = any(each in reason for each in EXPECTED)
+        if len(letters) > 1 and not expected:
+            letter.failures += 1
+            return
         if other := actions.second_best(action, error):
             letter.action = other
             return
         if "not modified" not in reason:
             ERRORS.labels("rejected").inc()
-        if not any(expected in reason for expected in EXPECTED):
+        if not expected:
             # The rest of Telegram's sentence can quote the message.
             log.error("Telegram refused a %s: %s", type(action).__name__, reason.split("'")[0].split('"')[0])
 
@@ -219,5 +240,4 @@ class Outbox:
                 also(session)
 
         await self._database.write(finish)
-        lane = self.lanes.waiting(letters[0].chat_id)
-        lane[:] = [letter for letter in lane if letter not in letters]
+        self.withdraw(letters)

@@ -34,8 +34,8 @@ async def languages(turn: Turn, message: Message, argument: Styled) -> None:
 
 
 async def stats(turn: Turn, message: Message, argument: Styled) -> None:
-    directions = await turn.read(records.count_by_direction, turn.chat.id)
-    given = await turn.read(feedback.count_by_kind, turn.chat.id)
+    directions = await turn.scan(records.count_by_direction, turn.chat.id)
+    given = await turn.scan(feedback.count_by_kind, turn.chat.id)
     name = turn.words.language
     lines = [
         turn.text("stats_total", count=sum(count for _, _, count in directions)),

@@ -93,10 +93,12 @@ async def _correct(turn: Turn, message: Message, record: Record, text: Styled) -
     turn.write(corrections.correct, record, turn.person.id, text, applied)
     if applied:
         await _redraw(turn, history.corrected(record, text))
-    if turn.in_group:
-        turn.do(React(message.id, "👍" if applied else "✍"))
-    else:
+    if not turn.in_group:
         turn.say("fixed")
+    elif applied:
+        turn.do(React(message.id, "👍"))
+    else:
+        turn.do(React(message.id, "✍", instead=Send(Styled(turn.text("suggested")), turn.place)))
     RATINGS.labels("correction").inc()
     ratings.ask_consent(turn)
 

@@ -70,9 +70,9 @@ def _redraw_alone(turn: Turn, message_ids: Sequence[int], new: Sequence[Record])
             turn.write(replies.unlink, turn.chat.id, message_id)
         if message_id and send:
             turn.write(replies.link, turn.chat.id, message_id, send.record_ids, "translation")
-            turn.do(Rewrite(message_id, send.text, send.keyboard))
+            turn.do(Rewrite(message_id, send.text, send.keyboard, send.record_ids))
         else:
-            turn.do(send or Remove(message_id))
+            turn.do(send or _removal(turn, message_id))
 
 
 async def _redraw_merged(turn: Turn, message_id: int, changes: Sequence[Change]) -> None:
@@ -83,14 +83,22 @@ async def _redraw_merged(turn: Turn, message_id: int, changes: Sequence[Change])
     turn.write(replies.unlink_records, gone)
     # Without the others' text, a redrawing would wipe their lines: only a removal is worth that.
     can_redraw = all(record.output for record in others)
-    if new and can_redraw and entities.fits(text := presenting.merged(turn, [*others, *new])):
+    if new and can_redraw and entities.fits((whole := _merged(turn, message_id, [*others, *new])).text):
         turn.write(replies.link, turn.chat.id, message_id, [record.id for record in new], "merged")
-        turn.do(Rewrite(message_id, text))
+        turn.do(whole)
         return
     if can_redraw or not new:
-        turn.do(Rewrite(message_id, presenting.merged(turn, others)) if others else Remove(message_id))
+        turn.do(_merged(turn, message_id, others) if others else _removal(turn, message_id))
     for request in presenting.by_request(new):
         turn.do(*presenting.replies(turn, request, _place(request[0])))
+
+
+def _merged(turn: Turn, message_id: int, shown: Sequence[Record]) -> Rewrite:
+    return Rewrite(message_id, presenting.merged(turn, shown), record_ids=[record.id for record in shown])
+
+
+def _removal(turn: Turn, message_id: int) -> Remove:
+    return Remove(message_id, instead=turn.text("removed"))
 
 
 async def _ask_again(turn: Turn, message: Message, old: Record) -> translate.Ask | None:

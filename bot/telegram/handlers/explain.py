@@ -14,7 +14,7 @@ from bot.telegram.turn import Turn
 
 
 async def attention_command(turn: Turn, message: Message, argument: Styled) -> None:
-    """For the message replied to, or else the last translation."""
+    """For the message replied to, or else the last translation if it is the person's own."""
     if target := messages.replied_to(message):
         found = await turn.records_behind(target)
         if len({record.message_id for record in found}) > 1:
@@ -22,6 +22,9 @@ async def attention_command(turn: Turn, message: Message, argument: Styled) -> N
         record = found[-1] if found else None
     else:
         record = await turn.read(records.latest, turn.chat.id, turn.topic_id)
+        # Someone else's may have been deleted from the group, which Telegram does not report.
+        if record and turn.person.id not in (record.author_id, record.requester_id):
+            record = None
     if record is None:
         raise Refusal("attention_usage")
     await _send_pictures(turn, record)

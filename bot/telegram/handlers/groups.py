@@ -85,4 +85,4 @@ async def _sees_every_message(turn: Turn) -> bool:
     bot = turn.services.bot
     if (await bot.get_me()).can_read_all_group_messages:
         return True
-    return await messages.status_of(bot, turn.chat.id, bot.id) == ChatMember.ADMINISTRATOR
+    return await messages.is_admin(bot, turn.chat.id, bot.id)

@@ -22,7 +22,8 @@ async def command(turn: Turn, message: Message, argument: Styled) -> None:
 
 async def button(turn: Turn, direction: str, edge: str, search: str) -> None:
     await turn.require_admin()
-    page = await turn.read(history.page, turn.chat.id, PAGE, search, int(edge), older=direction == "<")
+    read = turn.scan if search else turn.read
+    page = await read(history.page, turn.chat.id, PAGE, search, int(edge), older=direction == "<")
     parts: list[Styled | str] = [_entry(record) for record in page.records]
     if not history.keeps_text(turn.chat, turn.person):
         parts.append(turn.text("history_is_off"))
@@ -33,7 +34,7 @@ async def button(turn: Turn, direction: str, edge: str, search: str) -> None:
         buttons.append((turn.text("newer"), f"h:>:{page.records[0].id}:{search}"))
     if page.records and page.has_older:
         buttons.append((turn.text("older"), f"h:<:{page.records[-1].id}:{search}"))
-    turn.show(entities.split(join(parts, "\n\n"))[0], [buttons])
+    turn.show(join(parts, "\n\n"), [buttons])
 
 
 def _entry(record: Record) -> Styled:

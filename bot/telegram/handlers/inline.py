@@ -21,6 +21,12 @@ from bot.telegram.turn import Services
 log = logging.getLogger(__name__)
 
 MOST_AT_ONCE = 500
+# A refusal has only a button's room here.
+REASONS = {
+    "not_allowed": "inline_not_allowed",
+    "nothing_to_translate": "inline_hint",
+    "already_in_target": "inline_same_language",
+}
 
 
 class InlineQueries:
@@ -66,11 +72,11 @@ async def _answer(services: Services, query: InlineQuery) -> None:
     results, button = [], None
     try:
         if not services.serves(chat, person.id):
-            raise Refusal("inline_not_allowed")
+            raise Refusal("not_allowed")
         results = await _results(services, chat, query, words)
     except Refusal as refusal:
-        key = refusal.key if refusal.key == "inline_not_allowed" else "inline_hint"
-        button = InlineQueryResultsButton(words(key), start_parameter="inline")
+        reason = words(REASONS.get(refusal.key, "inline_no_language"))
+        button = InlineQueryResultsButton(reason, start_parameter="inline")
     await query.answer(results, cache_time=0, is_personal=True, button=button)
 
 

@@ -9,9 +9,18 @@ from telegram import Message
 
 from bot.conversation import privacy
 from bot.conversation.refusal import Refusal
-from bot.store import chats
+from bot.store import chats, personal, queues
 from bot.styled import Styled
-from bot.telegram.delivery.actions import Button, EraseTraces, Keyboard, SendFile, is_group
+from bot.telegram.delivery.actions import (
+    Button,
+    EraseTraces,
+    Keyboard,
+    Remove,
+    SendFile,
+    is_group,
+    shown_records,
+)
+from bot.telegram.delivery.outbox import Letter
 from bot.telegram.turn import Turn
 
 EXPORT_NAME = "tandem-export.json"
@@ -48,7 +57,7 @@ async def consent(turn: Turn, answer: str) -> None:
 async def export(turn: Turn, message: Message, argument: Styled) -> None:
     if turn.in_group:
         raise Refusal("private_only")
-    content, name = await turn.read(privacy.export, turn.person.id), EXPORT_NAME
+    content, name = await turn.scan(privacy.export, turn.person.id), EXPORT_NAME
     if len(content) > LARGEST_PLAIN_EXPORT:
         content, name = await asyncio.to_thread(_zipped, content), f"{EXPORT_NAME}.zip"
     turn.do(SendFile(content, name, turn.text("export_caption"), turn.place))
@@ -68,11 +77,32 @@ async def confirm_forget(turn: Turn, person_id: str, answer: str) -> None:
     if int(person_id) != turn.person.id:
         raise Refusal("not_your_button")
     if answer == "yes":
-        turn.services.outbox.withdraw(turn.person.id)
+        await _withdraw_replies(turn)
         turn.write(privacy.forget, turn.person.id)
         turn.effects.afterwards.append(turn.conversation.clear_caches)
         turn.do(EraseTraces())
     turn.show(turn.text("forgotten" if answer == "yes" else "not_forgotten"))
+
+
+async def _withdraw_replies(turn: Turn) -> None:
+    """Those that wait to be sent and show the person's texts, whoever asked. A removal must still happen."""
+    outbox = turn.services.outbox
+    waiting = outbox.waiting()
+    shown = [record_id for letter in waiting for record_id in shown_records(letter.action)]
+    theirs = await turn.read(personal.theirs_among, turn.person.id, shown)
+
+    def is_theirs(letter: Letter) -> bool:
+        answers_them = letter.person_id == turn.person.id
+        if record_ids := shown_records(letter.action):
+            return (any if answers_them else all)(each in theirs for each in record_ids)
+        return answers_them and not isinstance(letter.action, Remove | EraseTraces)
+
+    async def withdraw() -> None:
+        outbox.withdraw(letters)
+
+    letters = set(filter(is_theirs, waiting))
+    turn.write(queues.remove_letters, [letter.id for letter in letters])
+    turn.effects.afterwards.insert(0, withdraw)
 
 
 def _show(turn: Turn) -> None:

@@ -1,8 +1,11 @@
 """/settings: a menu of buttons."""
 
+import asyncio
+from contextlib import suppress
 from dataclasses import replace
 
 from telegram import Message
+from telegram.error import TelegramError
 
 from bot.conversation import preferences
 from bot.conversation.conversation import languages_of
@@ -12,6 +15,7 @@ from bot.telegram.delivery.actions import Button, Keyboard, Remove
 from bot.telegram.turn import Turn
 
 PER_ROW = 3
+PATIENCE = 2.0  # seconds
 
 
 async def command(turn: Turn, message: Message, argument: Styled) -> None:
@@ -28,8 +32,20 @@ async def button(turn: Turn, name: str, value: str) -> None:
         change = await preferences.change(turn.conversation, turn.chat, name, value)
         turn.write(chats.change_chat, turn.chat.id, **change)
         turn.chat = replace(turn.chat, **change)
+    if name == "model":
+        await _load_model(turn)
     on_languages = name in ("language", "target") or (name, value) == ("page", "languages")
     await (_show_languages if on_languages else _show_main)(turn)
+
+
+async def _load_model(turn: Turn) -> None:
+    """Its first use compiles it, and the chat should know why it waits."""
+    assert turn.query
+    loading = asyncio.create_task(turn.conversation.translator(turn.chat))
+    if not (await asyncio.wait([loading], timeout=PATIENCE))[0]:
+        with suppress(TelegramError):
+            await turn.query.answer(turn.text("preparing_model"), show_alert=True)
+    await loading
 
 
 async def _show_main(turn: Turn) -> None:

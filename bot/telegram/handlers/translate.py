@@ -17,10 +17,9 @@ from bot.store.tables import Trigger
 from bot.styled import Styled
 from bot.telegram import messages, presenting
 from bot.telegram.delivery.actions import Place
+from bot.telegram.delivery.arrival import STALE_SECONDS
 from bot.telegram.turn import Turn
 from translator_core import Translation
-
-STALE_SECONDS = 15 * 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +102,9 @@ async def _answer(turn: Turn, ask: Ask) -> None:
     if results:
         source = origin(turn, ask)
         made = [history.new_record(source, ask.text, result) for result in results]
-        turn.write(records.add, made, await keeps_text(turn, [source.author_id]))
+        # The bot's own messages hold members' words, and their /forget would not find this copy.
+        second_hand = turn.in_group and messages.is_from(ask.source, turn.services.bot)
+        turn.write(records.add, made, not second_hand and await keeps_text(turn, [source.author_id]))
         quote = ask.text if ask.trigger == "quote" and ask.source.id != turn.message_id else None
         turn.do(*presenting.replies(turn, made, Place(turn.topic_id, ask.source.id, quote)))
 
