@@ -1,6 +1,7 @@
 import threading
 
 from bot.conversation import models
+from bot.store import records
 from bot.store.tables import Record
 from bot.telegram.handlers import settings
 
@@ -75,3 +76,19 @@ async def test_a_model_that_is_slow_to_load_says_so_and_stalls_no_other_chat(
     assert "cat" in (await bruno.ask("Le chat est noir.")).text
     compiled.set()
     assert "✓ char" in (await menu.edited()).buttons
+
+
+async def test_long_searches_stall_no_other_chat(telegram, alice, monkeypatch):
+    searching, finished = [], threading.Event()
+
+    def beside(session, chat_id, *_):
+        searching.append(chat_id)
+        finished.wait(60)
+        return []
+
+    monkeypatch.setattr(records, "beside", beside)
+    for _ in range(3):
+        telegram.user().send("/history zebra")
+    await telegram.until(lambda: len(searching) == 3)
+    assert "chien" in (await alice.ask("The dog is small.")).text
+    finished.set()
