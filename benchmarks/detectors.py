@@ -1,5 +1,6 @@
-"""Language detectors on chat lines: python -m benchmarks.detectors EVAL_FOLDER [tandem|cld2|py3langid|lingua].
+"""Language detectors on chat lines: python -m benchmarks.detectors EVAL_FOLDER [NAME].
 
+NAME is tandem, cld2, py3langid or lingua.
 The last two are not dependencies: install py3langid or lingua-language-detector to compare. Needs Linux.
 """
 
@@ -65,9 +66,7 @@ def main(folder: str, name: str = "tandem") -> None:
     words = (sum(any(map(str.isalnum, word)) for word in text.split()) for text, _ in lines)
     short = [is_right for is_right, count in zip(right, words, strict=True) if count <= 3]
     third = mean(detect(text) not in ("en", "fr") for text in spanish)
-    print(
-        f"{len(right)} lines {mean(right):.2%}, {len(short)} short {mean(short):.2%}, Spanish refused {third:.1%}"
-    )
+    print(f"{len(right)} lines {mean(right):.2%}, {len(short)} short {mean(short):.2%}, Spanish {third:.1%}")
     print(f"load {loaded - started:.2f} s, {each * 1e6:.0f} µs a line, {megabytes() - before:.0f} MB")
 
 

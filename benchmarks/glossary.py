@@ -1,6 +1,6 @@
 """Glossary and corrections: python -m benchmarks.glossary EVAL_FOLDER DICTIONARY.en-fr.tsv.xz.
 
-A sentence's term is a dictionary entry whose two sides are in the sentence and in its reference.
+A sentence's term is a noun, after a determiner, whose dictionary translation is in the reference.
 """
 
 import random
@@ -10,35 +10,31 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.quality import TestSet, read_sets
 from translator_core import Correction, Glossary, Request, Style, Term, Translation, Translator
-from translator_core.text.lexicon import lexicon
+from translator_core.text.conventions import conventions
 from translator_core.training.corpus import Corpus
 from translator_core.training.evaluation import score
 
-MOST_COMMON = 60  # commoner words are grammar, not terms
+Case = tuple[Request, str]
+"""A request, and the term that its translation must hold."""
 
 
 def cases(test: TestSet, dictionary: Path) -> Iterator[tuple[Request, str, str]]:
     """A request with its term marked by a style, the term's translation, and the reference."""
     entries = defaultdict(list)
     for pair in Corpus(dictionary, test.source, test.target):
-        entries[pair.source].append(pair.target)
+        entries[pair.source.lower()].append(pair.target.lower())
+    determiners = "|".join(conventions(test.source).determiners)
     for text, reference in zip(test.texts, test.references, strict=True):
-        for word in re.finditer(r"(?<![\w-])\w{4,}(?![\w'’-])", text):
-            found = [
-                t for t in entries[word[0]] if len(t) > 3 and re.search(rf"\b{re.escape(t)}\b", reference)
-            ]
-            if found and lexicon(test.source).count(word[0]) < MOST_COMMON:
-                glossary = Glossary([Term(word[0], found[0], (test.source, test.target))])
-                marked = [Style(*word.span(), "term")]
-                yield (
-                    Request(text, test.target, test.source, styles=marked, glossary=glossary),
-                    found[0],
-                    reference,
-                )
+        for word in re.finditer(rf"\b(?:{determiners}) (\w{{4,}})(?![\w'’-])", text):
+            found = [term for term in entries[word[1]] if re.search(rf"\b{re.escape(term)}\b", reference)]
+            if found:
+                marked = [Style(*word.span(1), "term")]
+                yield Request(text, test.target, test.source, styles=marked), found[0], reference
                 break
 
 
@@ -52,20 +48,45 @@ def rest(translation: Translation, term: str) -> str:
     return text
 
 
+def as_jargon(request: Request, term: str) -> Case:
+    """The source has a word that no model knows, as with a team's own vocabulary."""
+    start, end = request.styles[0].start, request.styles[0].end
+    jargon = f"{request.text[start]}orbim"
+    return with_term(
+        replace(request, text=request.text[:start] + jargon + request.text[end:], styles=()), jargon, term
+    )
+
+
+def as_coinage(request: Request, term: str) -> Case:
+    """The translation is a word that no model would choose, with the right one's first letter and ending."""
+    return with_term(
+        request, request.text[request.styles[0].start : request.styles[0].end], f"{term[0]}or{term}"
+    )
+
+
+def as_it_is(request: Request, term: str) -> Case:
+    return with_term(request, request.text[request.styles[0].start : request.styles[0].end], term)
+
+
+def with_term(request: Request, words: str, term: str) -> Case:
+    return replace(request, glossary=Glossary([Term(words, term, (request.source, request.to))])), term
+
+
 def quality(translator: Translator, test: TestSet, dictionary: Path) -> None:
     requests, terms, references = zip(*cases(test, dictionary), strict=True)
-    guided = translator.translate_requests(requests)
-    free = translator.translate_requests([Request(r.text, r.to, r.source, styles=r.styles) for r in requests])
-    unaided = [i for i, term in enumerate(terms) if term.lower() not in free[i].text.lower()]
-    for label, chosen in (("all", range(len(terms))), ("term missed unaided", unaided)):
-        present = statistics.mean(terms[i].lower() in guided[i].text.lower() for i in chosen)
-        wanted = [references[i].replace(terms[i], "", 1) for i in chosen]
-        before, after = (
-            score([rest(run[i], terms[i]) for i in chosen], wanted).chrf for run in (free, guided)
-        )
-        print(
-            f"{test}, {label}: {len(chosen)} sentences, term in {present:.1%}, rest {after - before:+.2f} chrF"
-        )
+    wanted = [reference.replace(term, "", 1) for term, reference in zip(terms, references, strict=True)]
+
+    def measure(batch: list[Case]) -> tuple[float, float]:
+        translations = translator.translate_requests([request for request, _ in batch])
+        outputs = [(output, term) for output, (_, term) in zip(translations, batch, strict=True)]
+        present = statistics.mean(term in output.text.lower() for output, term in outputs)
+        return present, score([rest(output, term) for output, term in outputs], wanted).chrf
+
+    unaided, before = measure(list(zip(requests, terms, strict=True)))
+    print(f"{test}: {len(terms)} sentences; with no glossary the term is in {unaided:.1%}")
+    for kind in (as_it_is, as_coinage, as_jargon):
+        present, after = measure(list(map(kind, requests, terms)))
+        print(f"  {kind.__name__}: term in {present:.1%}, the rest {after - before:+.2f} chrF", flush=True)
 
 
 def latency(translator: Translator, texts: list[str]) -> None:

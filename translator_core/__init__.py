@@ -7,7 +7,7 @@ from translator_core.errors import LanguageError, ModelError, TandemError, TooLo
 
 if TYPE_CHECKING:
     from translator_core.text.corrections import split_correction
-    from translator_core.text.glossary import Glossary, GlossaryError, Term
+    from translator_core.text.glossary.terms import Glossary, GlossaryError, Term
     from translator_core.translation import Alignment, Correction, Outcome, Request, Style, Translation
     from translator_core.translator import Translator
 
@@ -30,9 +30,9 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Glossary": "text.glossary",
-    "GlossaryError": "text.glossary",
-    "Term": "text.glossary",
+    "Glossary": "text.glossary.terms",
+    "GlossaryError": "text.glossary.terms",
+    "Term": "text.glossary.terms",
     "Translator": "translator",
     "split_correction": "text.corrections",
 }

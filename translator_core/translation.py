@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from translator_core.engine import Formality, Span
 
 if TYPE_CHECKING:
-    from translator_core.text.glossary import Glossary
+    from translator_core.text.glossary.terms import Glossary
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from bot.store import glossary
 from bot.store.database import Database
 from bot.store.tables import Chat
 from translator_core import Glossary, TandemError, Term
-from translator_core.text.glossary import MAX_TERM_LENGTH
+from translator_core.text.glossary.terms import MAX_TERM_LENGTH
 
 MOST_TERMS = 20_000
 LARGEST_FILE = 2 * 2**20

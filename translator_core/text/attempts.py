@@ -12,6 +12,7 @@ from operator import itemgetter, or_
 from translator_core.engine import Engine, Hypothesis, Sentence
 from translator_core.text.checks import Fault, faults
 from translator_core.text.draft import Draft, Guard, Piece, prepare
+from translator_core.text.glossary.swapping import swapped
 from translator_core.text.sentences import halves
 
 _REMEDIES = {
@@ -52,6 +53,7 @@ def solve(pieces: Sequence[Piece], beam: int) -> list[list[Solution]]:
         attempts, pending = pending, []
         for attempt, hypotheses in zip(attempts, _run(attempts), strict=True):
             plausible = [h for h in hypotheses if h.score >= hypotheses[0].score - _LESS_LIKELY]
+            plausible += filter(None, [swapped(attempt.draft, plausible[0])])
             fault, best = _least_faulty(attempt.draft, plausible)
             if _is_worth_retrying(attempt.draft, fault) and (retries := _retries(attempt, fault, beam)):
                 pending += retries

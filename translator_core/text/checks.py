@@ -1,6 +1,5 @@
 """What can be seen to be wrong with a model's output, without knowing the right one."""
 
-import re
 from collections import Counter
 from enum import IntFlag, auto
 
@@ -10,6 +9,7 @@ import regex
 from translator_core.engine import Attention, Hypothesis
 from translator_core.text.conventions import conventions, whole_words
 from translator_core.text.draft import Draft
+from translator_core.text.glossary.swapping import missing_terms
 from translator_core.text.lexicon import WORD, lexicon
 from translator_core.text.names import loses_a_name
 from translator_core.text.numbers import numbers_differ
@@ -44,7 +44,7 @@ def faults(draft: Draft, hypothesis: Hypothesis) -> Fault:
         if sorted(map(draft.span_of, draft.stand_in_pattern.findall(output))) != sorted(draft.slots.values()):
             found |= Fault.SPAN
         source, output = draft.stand_in_pattern.sub("_", source), draft.stand_in_pattern.sub("_", output)
-    if draft.terms and _lacks_a_term(draft, output):
+    if missing_terms(draft, output):
         found |= Fault.TERM
     if not hypothesis.finished or _is_invented(source.lower(), output.lower()):
         found |= Fault.INVENTION
@@ -72,16 +72,6 @@ def _coins_a_word(hypothesis: Hypothesis, source: str, language: str) -> bool:
     }
     pieces = (hypothesis.text[start:end] for start, end in hypothesis.attention.target_spans)
     return bool(coined and coined.difference(pieces))
-
-
-def _lacks_a_term(draft: Draft, output: str) -> bool:
-    wanted = Counter(term for span, term in draft.terms.items() if span not in draft.slots.values())
-    return any(len(_term_pattern(term).findall(output)) < count for term, count in wanted.items())
-
-
-def _term_pattern(term: str) -> re.Pattern[str]:
-    """The term as written, or with a capital to open a sentence."""
-    return re.compile(rf"(?<!\w)(?:{re.escape(term)}|^{re.escape(term[0].upper() + term[1:])})(?!\w)")
 
 
 def _is_invented(source: str, output: str) -> bool:

@@ -36,6 +36,7 @@ class Conventions:
     plural: Patterns = ()
     vowel_sound: Patterns = ()  # words that change the article before them
     articles: dict[str, str] = field(default_factory=dict)  # what each tells of its noun
+    elisions: dict[str, str] = field(default_factory=dict)  # words as they are before a vowel
     stand_in_nouns: dict[str, str] = field(default_factory=dict)  # by gender and first sound
 
 

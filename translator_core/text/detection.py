@@ -74,12 +74,6 @@ def choose(sentences: Sequence[Scores], head_starts: Scores) -> tuple[str, list[
     return overall, [max(scores, key=lambda code: scores[code] + lead.get(code, 0.0)) for scores in sentences]
 
 
-def fit(first: str, first_language: str, second: str, second_language: str) -> float:
-    """How much better two phrases suit their languages than each other's."""
-    a, b = (score(phrase, (first_language, second_language)) for phrase in (first, second))
-    return a[first_language] - a[second_language] + b[second_language] - b[first_language]
-
-
 def is_mostly_latin(words: Sequence[str]) -> bool:
     latin = sum(_LATIN.match(word) is not None for word in words)
     return 2 * latin > len(words) or (latin >= 2 and 4 * latin >= len(words))
@@ -120,11 +114,14 @@ def _evidence(word: str) -> Iterator[tuple[str, float]]:
         code: words.count(word) or words.count(unstretched(word, words)) for code, words in lists.items()
     }
     most = max(counts.values())
+    if not most:
+        looks = {code: words.resemblance(word) for code, words in lists.items()}
+        for code, words in lists.items():
+            unlikeness = min(max(looks.values()) - looks[code], 8)
+            yield code, -1 - 0.5 * min(words.oddness(word), 4) - 0.4 * unlikeness
+        return
+    # Short words exist in many languages; a long or common one is better evidence.
+    known = 0.6 * min(len(word), 7) + 0.2 * math.log(most) - 1
     for code, count in counts.items():
-        if not most:
-            yield code, -1 - 0.5 * min(lists[code].oddness(word), 4)
-        else:
-            # Short words exist in many languages; a long or common one is better evidence.
-            known = 0.6 * min(len(word), 7) + 0.2 * math.log(most) - 1
-            foreign_letters = 2.5 * (not count and not word.isascii())
-            yield code, known + 0.9 * math.log((count + 0.1) / (most + 0.1)) - foreign_letters
+        foreign_letters = 2.5 * (not count and not word.isascii())
+        yield code, known + 0.9 * math.log((count + 0.1) / (most + 0.1)) - foreign_letters

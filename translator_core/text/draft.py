@@ -7,26 +7,20 @@ from functools import cached_property
 import regex
 
 from translator_core.engine import Engine, Sentence, Span
-from translator_core.text.conventions import conventions
 from translator_core.text.detection import is_mostly_latin
 from translator_core.text.emphasis import Emphasis, calmed
+from translator_core.text.glossary.nouns import is_noun, lookalikes
 from translator_core.text.lexicon import WORD, lexicon
 from translator_core.text.manner import Manner
 from translator_core.text.names import find_compounds, find_names
-from translator_core.text.nouns import lookalikes, without_article
 from translator_core.text.numbers import with_implied_units, with_numbers_kept
-from translator_core.text.protected import EMOJI, KEPT, NEIGHBOURS
+from translator_core.text.protected import KEPT, NEIGHBOURS
 from translator_core.text.spelling import is_noise, respelled
+from translator_core.text.stand_ins import TERM, with_stand_ins
 from translator_core.text.traced import Traced
 from translator_core.translation import Request
 
-# Once a model's placeholders run out, or if it has none, short codes do their job.
-_SPARE_STAND_INS = [f"X{number}" for number in range(1, 9)]
-
 _OTHER_SCRIPT = regex.compile(r"(?<!\w)\w*?[[\pL--\p{Latin}--[ªºµ]][\u0250-\u02ff]]\w*+", regex.V1)
-_TERM = "\uf8f2"
-_SLOT = regex.compile(f"[{KEPT}{EMOJI}{_TERM}]")
-_CLAUSE_END = regex.compile(r"[,;:\p{Co}]")
 _BREAK = regex.compile(r"\n")
 
 
@@ -99,27 +93,10 @@ def prepare(piece: Piece, guards: Guard = Guard.NONE) -> Draft | None:
         text = text.edit((start, end, KEPT) for start, end in sorted(names))
     text = (with_numbers_kept if Guard.NUMBERS in guards else with_implied_units)(text, piece.source)
     line_breaks = [text.origin(*match.span()) for match in _BREAK.finditer(text.text)]
-
-    spare = iter([*piece.engine.placeholders, *(name for name in _SPARE_STAND_INS if name not in text.text)])
-    slots: dict[str, Span] = {}
-    edits = []
-    for mark in _SLOT.finditer(text.text):
-        span = text.origin(*mark.span())
-        nouns = (
-            []
-            if mark[0] != _TERM or Guard.NOUNS in guards
-            else _nouns(text.text, mark.start(), terms[span], piece)
-        )
-        stand_in = next(
-            (noun for noun in nouns if not any(noun[:5] in used for used in slots)), None
-        ) or next(spare, None)
-        if stand_in is None:
-            return None
-        slots[stand_in] = span
-        before, after = text.text[: mark.start()][-1:], text.text[mark.end() :][:1]
-        edits.append((*mark.span(), " " * before.isalnum() + stand_in + " " * after.isalnum()))
-    terms = {span: without_article(term)[1] for span, term in terms.items()}
-    return Draft(piece, text.edit(edits).sub(_BREAK, " "), manner, slots, terms, emphases, line_breaks)
+    nouns = _nouns(text, terms, piece) if terms and Guard.NOUNS not in guards else {}
+    if not (ready := with_stand_ins(text.sub(_BREAK, " "), piece.engine.placeholders, nouns)):
+        return None
+    return Draft(piece, ready[0], manner, ready[1], terms, emphases, line_breaks)
 
 
 def _with_terms(piece: Piece, masked: bool) -> tuple[Traced, dict[Span, str]]:
@@ -137,17 +114,17 @@ def _with_terms(piece: Piece, masked: bool) -> tuple[Traced, dict[Span, str]]:
         start, end = sentence.origin(*use.span)
         if not any(style.start < end and start < style.end for style in code):
             terms[start, end] = use.translation or "".join(parts[slice(*use.span)]).replace("\n", " ")
-            edits.append((*use.span, _TERM))
+            edits.append((*use.span, TERM))
     return sentence.edit(edits if masked else []), terms
 
 
-def _nouns(sentence: str, at: int, term: str, piece: Piece) -> list[str]:
-    """Stand-ins for a term that is used as a noun, which it is if a determiner leads up to it."""
-    known = conventions(piece.source)
-    clause = _CLAUSE_END.split(sentence[:at].lower())[-1]
-    before = WORD.findall(clause)[-3:]
-    while before and before[-1] not in known.determiners | known.prepositions | known.conjunctions:
-        before.pop()
-    if not without_article(term)[0] and (not before or before[-1] not in known.determiners):
-        return []
-    return [noun for noun in lookalikes(term, piece.source, piece.target) if noun[:5] not in sentence.lower()]
+def _nouns(sentence: Traced, terms: dict[Span, str], piece: Piece) -> dict[Span, list[str]]:
+    """Stand-ins for those hidden terms that are used as nouns."""
+    hidden = {
+        sentence.origins[at]: sentence.text[:at] for at, mark in enumerate(sentence.text) if mark == TERM
+    }
+    return {
+        span: lookalikes(terms[span], piece.source, piece.target)
+        for span, before in hidden.items()
+        if is_noun(terms[span], before, piece.source)
+    }

@@ -1,5 +1,7 @@
 """The everyday words of a language: how common each is, and how it is usually written."""
 
+import math
+from collections import Counter
 from functools import cache, cached_property
 
 import regex
@@ -37,6 +39,10 @@ class Lexicon:
         """How many of the word's runs of three letters no known word has."""
         return sum(trigram not in self.trigrams for trigram in trigrams(word.lower()))
 
+    def resemblance(self, word: str) -> float:
+        """A log-likelihood of the word's runs of three letters, to compare with another language's."""
+        return sum(math.log((self.trigrams[trigram] + 0.5) / len(self.counts)) for trigram in trigrams(word))
+
     @cached_property
     def accented(self) -> dict[str, str]:
         """The commonest accented word for each spelling without accents."""
@@ -47,8 +53,8 @@ class Lexicon:
         return frozenset("".join(self.counts))
 
     @cached_property
-    def trigrams(self) -> frozenset[str]:
-        return frozenset(trigrams(" ".join([*self.counts, *self.accented])))
+    def trigrams(self) -> Counter[str]:
+        return Counter(trigrams(" ".join([*self.counts, *self.accented])))
 
 
 def trigrams(words: str) -> list[str]:

@@ -31,7 +31,7 @@ class Manner:
             upper=upper,
             lower=lower,
             small_start=bool(opening and opening[1].islower()),
-            ending=sentence[_ending_start(sentence) :].strip(),
+            ending=sentence[_ending_start(sentence) :].strip().replace("。", "."),
         )
 
     def remove(self, sentence: Traced, language: str, complete: bool) -> Traced:
@@ -82,7 +82,7 @@ class Manner:
         return term[0].upper() + term[1:] if opens_sentence and not is_small else term
 
     def _plain_ending(self, text: str, language: str) -> str:
-        for mark in ("?", "!", ":", "。"):
+        for mark in ("?", "!", ":"):
             if mark in self.ending:
                 return mark
         if ".." in self.ending:

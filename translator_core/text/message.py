@@ -50,7 +50,7 @@ def assemble(
     for rendering in sorted(renderings, key=lambda rendering: rendering.span):
         start, end = rendering.span
         copies.append(((done, start), length))
-        gap = request.text[done:start]
+        gap = request.text[done:start] or " " * bool(placed)  # "here.Where", or a script with no spaces
         length += len(gap)
         copies += [(span, length + at) for span, at in rendering.copies]
         placed.append((length, rendering))
@@ -58,7 +58,7 @@ def assemble(
         done, length = end, length + len(rendering.text)
     copies.append(((done, len(request.text)), length))
     text = "".join(parts) + request.text[done:]
-    copies = [(span, at) for span, at in copies if span[0] < span[1]]
+    copies = sorted((span, at) for span, at in copies if span[0] < span[1])
     styles = [
         new
         for style in request.styles

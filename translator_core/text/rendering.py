@@ -1,5 +1,6 @@
 """Turns an engine's output into the text that replaces a sentence in the message."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -9,6 +10,8 @@ import regex
 from translator_core.engine import Hypothesis, Span
 from translator_core.text.alignment import align, matching_words
 from translator_core.text.draft import Draft
+from translator_core.text.emphasis import Emphasis
+from translator_core.text.glossary.nouns import elided, without_article
 from translator_core.text.traced import Edit, Traced
 from translator_core.translation import Alignment
 
@@ -39,18 +42,10 @@ def render(draft: Draft, hypothesis: Hypothesis) -> Rendering:
         output = output.edit(_spacing(output.text, copied, message))
     output = output.sub(_SPACES, "")
     for emphasis in draft.emphases:
-        words = matching_words(align(draft, hypothesis, output), output.text, emphasis.span)
-        start, end = words[0][0], words[-1][1]
-        if emphasis.marks:
-            before, after = (slot(copied, span) for span in emphasis.marks)
-            output = output.edit([(start, start, before), (end, end, after)])
-        elif not _SLOT.search(output.text, start, end):
-            output = output.edit([(start, end, emphasis.applied_to(output.text[start:end]))])
+        output = _emphasised(output, emphasis, align(draft, hypothesis, output), copied)
     output = draft.manner.restore(output, draft.text.text, piece.target)
-    if terms := {marks[span]: term for span, term in draft.terms.items() if span in marks}:
-        output = output.edit(
-            (i, i + 1, draft.manner.cased(terms[c], i == 0)) for i, c in enumerate(output.text) if c in terms
-        )
+    terms = {marks[span]: without_article(term)[1] for span, term in draft.terms.items() if span in marks}
+    output = output.edit(_term_edits(output.text, terms, draft)) if terms else output
     if draft.line_breaks:
         breaks = {slot(copied, span): span for span in draft.line_breaks}
         output = output.edit(_wrapping(output.text, align(draft, hypothesis, output), breaks))
@@ -85,6 +80,26 @@ def slot(copied: dict[str, Span], span: Span) -> str:
     """Registers a span to copy, and gives the character that stands for it."""
     copied[mark := chr(_FIRST_SLOT + len(copied))] = span
     return mark
+
+
+def _emphasised(output: Traced, emphasis: Emphasis, alignment: Alignment, copied: dict[str, Span]) -> Traced:
+    words = matching_words(alignment, output.text, emphasis.span)
+    start, end = words[0][0], words[-1][1]
+    if emphasis.marks:
+        before, after = (slot(copied, span) for span in emphasis.marks)
+        return output.edit([(start, start, before), (end, end, after)])
+    if _SLOT.search(output.text, start, end):
+        return output
+    return output.edit([(start, end, emphasis.applied_to(output.text[start:end]))])
+
+
+def _term_edits(text: str, terms: dict[str, str], draft: Draft) -> Iterator[Edit]:
+    for at, mark in enumerate(text):
+        if term := terms.get(mark):
+            before = text[:at].removesuffix(" ").rpartition(" ")[2]
+            if text[at - 1 : at] == " " and (joined := elided(before, term, draft.piece.target)):
+                yield at - 1 - len(before), at, joined.upper() if draft.manner.upper else joined
+            yield at, at + 1, draft.manner.cased(term, opens_sentence=at == 0)
 
 
 def _spacing(text: str, copied: dict[str, Span], message: str) -> list[Edit]:

@@ -1,7 +1,9 @@
 """Carries styled ranges from a message over to its translation."""
 
-from collections.abc import Collection, Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import regex
 
@@ -10,6 +12,7 @@ from translator_core.text.alignment import WORDS, matching_words, share
 from translator_core.text.rendering import Rendering
 from translator_core.translation import Style, Translation
 
+T = TypeVar("T")
 Placed = tuple[int, Rendering]
 """Where a rendering starts in the translation, and the rendering."""
 
@@ -27,13 +30,11 @@ def project(
     """`public` holds the words that the translation has even when its spoilers are not read."""
     ranges = [
         (at + max(start, style.start) - start, at + min(end, style.end) - start)
-        for (start, end), at in copies
-        if start < style.end and style.start < end
+        for (start, end), at in _touching(style, copies, lambda copy: copy[0])
     ]
     if not style.verbatim:
-        for at, rendering in placed:
-            if rendering.span[0] < style.end and style.start < rendering.span[1]:
-                ranges += [(at + start, at + end) for start, end in _words(style, rendering, public)]
+        for at, rendering in _touching(style, placed, lambda place: place[1].span):
+            ranges += [(at + start, at + end) for start, end in _words(style, rendering, public)]
     return [replace(style, start=start, end=end) for start, end in _joined(sorted(ranges), text)]
 
 
@@ -43,6 +44,12 @@ def public_words(blind: Translation) -> set[str]:
     for style in blind.styles:
         text[style.start : style.end] = " " * (style.end - style.start)
     return set(WORDS.findall("".join(text).casefold()))
+
+
+def _touching(style: Style, items: Sequence[T], span: Callable[[T], Span]) -> Sequence[T]:
+    """Those of `items`, which are in order and apart, that overlap the style."""
+    first = bisect_right(items, style.start, key=lambda item: span(item)[1])
+    return items[first : bisect_left(items, style.end, key=lambda item: span(item)[0])]
 
 
 def _words(style: Style, rendering: Rendering, public: Collection[str]) -> list[Span]:

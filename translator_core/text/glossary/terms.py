@@ -2,22 +2,27 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import regex
 
 from translator_core.engine import Span
 from translator_core.errors import TandemError
+from translator_core.tables import TableError
 from translator_core.text.cleaning import plain
-from translator_core.text.detection import fit
-from translator_core.text.nouns import without_article
+from translator_core.text.detection import score
+from translator_core.text.glossary.nouns import without_article
 
 MAX_TERMS = 100_000
 MAX_TERM_LENGTH = 200
 
 _TOKEN = regex.compile(r"\w++|\S")
+_BLANK = regex.compile(r"[\s\p{Cc}\p{Co}\p{Cs}]++")
 _WORD = regex.compile(r"\w")
-_DOUBT = 2.0  # how clearly a term's two sides must look swapped before they are taken to be
+_SAMPLE = 30
+_HABIT = 4.0
+_DOUBT = 3.0  # how clearly a term's two sides must look swapped before they are taken to be
 
 
 class GlossaryError(TandemError, ValueError):
@@ -31,6 +36,8 @@ class Term:
     languages: tuple[str, str] | None = None  # of `source` and `target`; none: told from the words
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "source", _one_line(self.source))
+        object.__setattr__(self, "target", _one_line(self.target or "") or None)
         for side in (self.source, self.target or self.source):
             if not _WORD.search(side):
                 raise GlossaryError("A term needs at least one letter or digit.")
@@ -58,6 +65,7 @@ class Glossary:
         if len(self._terms) > MAX_TERMS:
             raise GlossaryError(f"A glossary can have at most {MAX_TERMS:,} terms.")
         self._entries: dict[str, list[tuple[Term, bool]]] = {}  # true if found by its translation
+        self._habits: dict[tuple[str, str], float] = {}
         self._longest: dict[str, int] = {}  # by first token
         for term in self._terms:
             if term.target:
@@ -68,12 +76,15 @@ class Glossary:
     @classmethod
     def from_csv(cls, file: bytes | str | Path) -> "Glossary":
         """From a file's bytes or path. A row is a term, its translation and, optionally, their languages."""
-        from translator_core.text.glossary_file import read_terms
+        from translator_core.text.glossary.file import read_terms
 
-        return cls(read_terms(file if isinstance(file, bytes) else Path(file).read_bytes()))
+        try:
+            return cls(read_terms(file if isinstance(file, bytes) else Path(file).read_bytes()))
+        except TableError as error:
+            raise GlossaryError(str(error)) from None
 
     def to_csv(self) -> bytes:
-        from translator_core.text.glossary_file import write_terms
+        from translator_core.text.glossary.file import write_terms
 
         return write_terms(self._terms)
 
@@ -93,8 +104,7 @@ class Glossary:
             first = _TOKEN.search("".join(parts[start:first_end]).casefold())
             longest = self._longest.get(first[0], 0) if first and start >= done else 0
             for _, end in reversed(tokens[index : index + longest]):
-                entries = self._entries.get(_folded("".join(parts[start:end])), [])
-                if use := _use(entries, (start, end), source, target):
+                if use := self._use("".join(parts[start:end]), (start, end), source, target):
                     yield use
                     done = end
                     break
@@ -105,18 +115,34 @@ class Glossary:
         self._entries.setdefault(key, []).append((term, backwards))
         self._longest[tokens[0]] = max(len(tokens), self._longest.get(tokens[0], 0))
 
+    def _use(self, words: str, span: Span, source: str, target: str) -> Use | None:
+        for term, backwards in reversed(self._entries.get(_folded(words), [])):
+            if not term.target:
+                return Use(span, None)
+            if self._is_between(term, *((target, source) if backwards else (source, target))):
+                return Use(span, term.source if backwards else term.target)
+        return None
 
-def _use(entries: list[tuple[Term, bool]], span: Span, source: str, target: str) -> Use | None:
-    for term, backwards in reversed(entries):
-        if not term.target:
-            return Use(span, None)
-        found, other = (term.target, term.source) if backwards else (term.source, term.target)
+    def _is_between(self, term: Term, first: str, second: str) -> bool:
+        """Where a term's own words leave its languages in doubt, the order of the other terms decides."""
         if term.languages:
-            if term.languages == ((target, source) if backwards else (source, target)):
-                return Use(span, other)
-        elif fit(found, source, other, target) > -_DOUBT:
-            return Use(span, other)
-    return None
+            return term.languages == (first, second)
+        if (first, second) not in self._habits:
+            sample = islice((each for each in self._terms if each.target and not each.languages), _SAMPLE)
+            fits = [_fit(each, first, second) for each in sample]
+            habit = sum(fits) / (len(fits) + 1)
+            self._habits[first, second] = max(-_HABIT, min(habit, _HABIT))
+        return _fit(term, first, second) + self._habits[first, second] > -_DOUBT
+
+
+def _fit(term: Term, first: str, second: str) -> float:
+    """How much better the term's two sides suit these languages than each other's."""
+    a, b = (score(side or "", (first, second)) for side in (term.source, term.target))
+    return a[first] - a[second] + b[second] - b[first]
+
+
+def _one_line(words: str) -> str:
+    return _BLANK.sub(" ", words).strip()
 
 
 def _folded(words: str) -> str:

@@ -12,7 +12,7 @@ from babel import Locale
 from translator_core.tables import Row, read_lines, read_table
 from translator_core.text.cleaning import without_accents
 from translator_core.text.conventions import LANGUAGES
-from translator_core.text.glossary import MAX_TERMS, GlossaryError, Term
+from translator_core.text.glossary.terms import MAX_TERMS, GlossaryError, Term
 
 HEADER = ("term", "translation", "term_language", "translation_language")
 
@@ -34,12 +34,13 @@ def write_terms(terms: Iterable[Term]) -> bytes:
     writer.writerow(HEADER)
     for term in terms:
         cells = (term.source, term.target or "", *(term.languages or ("", "")))
-        writer.writerow(_FORMULA.sub("'", cell.strip()) for cell in cells)
+        writer.writerow(_FORMULA.sub("'", cell) for cell in cells)
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
 
 
 def read_terms(data: bytes) -> Iterator[Term]:
-    rows = read_table(read_lines(io.BytesIO(data)))
+    lines = ("\n" if line.startswith("```") else line for line in read_lines(io.BytesIO(data)))
+    rows = read_table(lines)
     head = list(islice(rows, _HEADER_ROWS))
     columns, languages = {"term": 0, "translation": 1}, None
     for index, row in enumerate(head):

@@ -13,6 +13,7 @@ from translator_core.text.conventions import ARTICLES, FOLDER, conventions, whol
 from translator_core.text.lexicon import WORD, lexicon
 
 _ARTICLE = regex.compile(r"(?:(\p{Ll}++) |(l)['’])(?=\w)")
+_CLAUSE_END = regex.compile(r"[,;:\p{Co}]")
 _LONGEST_SUFFIX = 5
 
 
@@ -21,6 +22,14 @@ def without_article(term: str) -> tuple[str, str]:
     match = _ARTICLE.match(term)
     article = (match[1] or match[2]) if match else ""
     return (article, term[match.end() :]) if match and article in ARTICLES else ("", term)
+
+
+def is_noun(term: str, before: str, language: str) -> bool:
+    """Whether the term has an article in the glossary, or a determiner leads up to it in the sentence."""
+    known = conventions(language)
+    grammar = known.determiners | known.prepositions | known.conjunctions
+    leading = [word for word in WORD.findall(_CLAUSE_END.split(before.lower())[-1])[-3:] if word in grammar]
+    return bool(without_article(term)[0] or (leading and leading[-1] in known.determiners))
 
 
 def lookalikes(term: str, source: str, target: str) -> list[str]:
@@ -36,6 +45,15 @@ def lookalikes(term: str, source: str, target: str) -> list[str]:
     gender = told if told in ("masculine", "feminine") else _gender(head[:-1] if plural else head, target)
     sound = "vowel" if article == "l" or whole_words(known.vowel_sound).match(words[0]) else "consonant"
     return [noun + "s" * plural for noun in known.stand_in_nouns[f"{gender}_{sound}"].split()]
+
+
+def elided(word: str, following: str, language: str) -> str | None:
+    """What `word` and the space after it become before a vowel: "d'" for "de", "an " for "a"."""
+    known = conventions(language)
+    form = known.elisions.get(word.lower())
+    if not form or not whole_words(known.vowel_sound).match(following):
+        return None
+    return word[0] + form[1:]
 
 
 def _is_plural(word: str, language: str) -> bool:

@@ -1,0 +1,1 @@
+"""Terms with a fixed translation: found in a message, and put grammatically into its translation."""
