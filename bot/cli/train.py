@@ -11,7 +11,7 @@ def train(
     pairs: Annotated[
         Path,
         typer.Argument(
-            help="Sentence pairs: TSV, CSV or JSON Lines, packed or not. Or a folder or zip of photos."
+            help="Sentence pairs: TSV, CSV, JSON Lines or a TOML mix of such. Or a folder or zip of photos."
         ),
     ],
     out: Annotated[Path, typer.Option(help="The model folder to make.")],
@@ -31,6 +31,15 @@ def train(
     minutes: Annotated[float | None, typer.Option(help="How long to train; 20 without --epochs.")] = None,
     epochs: Annotated[float | None, typer.Option(help="How many passes over the pairs.")] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Decides the split and the order.")] = 0,
+    learning_rate: Annotated[
+        float | None, typer.Option(min=1e-7, max=1, help="The peak; the preset's, or a low one with --init.")
+    ] = None,
+    placeholders: Annotated[
+        int | None, typer.Option(min=0, max=8, help="How many links or handles a sentence can carry.")
+    ] = None,
+    average: Annotated[
+        int, typer.Option(min=1, max=10, help="End with the mean of this many last checks, not the best.")
+    ] = 1,
 ) -> None:
     """Train a translator or a caption model. Repeat the command to resume a run that was stopped."""
     from rich.console import Console
@@ -39,7 +48,10 @@ def train(
     from translator_core.training.corpus import Corpus
     from translator_core.training.job import Budget, Job, TrainingError
 
-    job, budget = Job(preset, init, normalization, seed), Budget(minutes, epochs)
+    job, budget = (
+        Job(preset, init, normalization, seed, learning_rate, placeholders, average),
+        Budget(minutes, epochs),
+    )
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     if holds_photos(pairs):
         from translator_core.captioning import training
@@ -47,8 +59,10 @@ def train(
         training.train(pairs, aligned, to or source or "en", out, job, budget, Console())
     elif source and to:
         from translator_core.training import run
+        from translator_core.training.mix import Mix
 
-        run.train(Corpus(pairs, source, to, aligned), out, job, budget, Console())
+        reader = Mix if pairs.suffix.lower() == ".toml" else Corpus
+        run.train(reader(pairs, source, to, aligned), out, job, budget, Console())
     else:
         raise TrainingError(
             f"{pairs} is no folder or zip of photos, and sentence pairs need --from and --to."

@@ -40,6 +40,8 @@ class Pair(NamedTuple):
     target: str
     line: int = 0
     suits: Suits = "both"  # slang, say, is fit to translate from but not into
+    copy: str = ""  # tells apart the repeats that a mix asks for
+    machine_made: str | None = None  # the language of the side that a machine translated
 
 
 @dataclass
@@ -55,12 +57,12 @@ class Skipped:
             self.lines[reason].append(line)
 
     def report(self) -> list[str]:
-        return [
-            f"Skipped {count:,} row{'s' * (count > 1)} ({reason}): line{'s' * (count > 1)} "
-            + ", ".join(map(str, sorted(self.lines[reason])))
-            + ", ..." * (count > LINES_REPORTED)
-            for reason, count in self.counts.items()
-        ]
+        return [self._describe(reason, count) for reason, count in self.counts.items()]
+
+    def _describe(self, reason: str, count: int) -> str:
+        plural, lines = "s" * (count > 1), sorted(filter(None, self.lines[reason]))  # a mix's pairs have none
+        where = f": line{plural} {', '.join(map(str, lines))}{', ...' * (count > LINES_REPORTED)}"
+        return f"Skipped {count:,} row{plural} ({reason}){where if lines else '.'}"
 
 
 @dataclass

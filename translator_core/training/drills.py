@@ -10,7 +10,7 @@ from itertools import count, islice, pairwise
 from random import Random
 
 import regex
-from num2words import num2words
+from num2words import CONVERTER_CLASSES, num2words
 
 from translator_core.text.cleaning import without_accents
 from translator_core.text.conventions import conventions
@@ -84,8 +84,9 @@ def numbers(lessons: Iterable[Lesson], chance: Random) -> Iterator[Lesson]:
             old = chance.choice(found)
             new = chance.randint(*next(limits for limits in _RANGES if int(old) <= limits[1]))
             counts = all(re.search(rf"\b{old} [a-zé]{{3}}", text) for text in lesson[:2])
+            spelled = set(lesson.direction) <= CONVERTER_CLASSES.keys()
             # "Twenty-one" agrees with its noun in many languages.
-            in_words = counts and new % 10 != 1 and chance.random() < 0.8
+            in_words = counts and spelled and new % 10 != 1 and chance.random() < 0.8
             forms = [num2words(new, lang=code) if in_words else str(new) for code in lesson.direction]
             lesson = _replaced(lesson, _NUMBER, old, *forms)
         if found or codes:
@@ -152,7 +153,8 @@ def _joined(group: list[Lesson]) -> Lesson:
             text += f" {sentence}"
         return text
 
-    source, target = (join([each[side] for each in group], group[0].direction[side]) for side in (0, 1))
+    source = join([each.source for each in group], group[0].direction[0])
+    target = join([each.target for each in group], group[0].direction[1])
     return group[0]._replace(source=source, target=target)
 
 

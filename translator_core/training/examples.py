@@ -11,6 +11,7 @@ from translator_core.training.copying import vary
 from translator_core.training.corpus import Pair
 from translator_core.training.formality import formality_of
 from translator_core.training.noise import roughen
+from translator_core.training.vocabulary import MACHINE_TAGS
 
 ROUGH_SHARE = 0.2
 
@@ -23,6 +24,7 @@ class Lesson(NamedTuple):
     source: str
     target: str
     direction: Direction
+    machine_made: str | None = None
 
 
 class Example(NamedTuple):
@@ -36,9 +38,9 @@ def lessons(pairs: Iterable[Pair], forward: Direction, wanted: Iterable[Directio
     goes_forward, goes_backward = (direction in set(wanted) for direction in (forward, backward))
     for pair in pairs:
         if goes_forward and pair.suits != "backward":
-            yield Lesson(pair.source, pair.target, forward)
+            yield Lesson(pair.source, pair.target, forward, pair.machine_made)
         if goes_backward and pair.suits != "forward":
-            yield Lesson(pair.target, pair.source, backward)
+            yield Lesson(pair.target, pair.source, backward, pair.machine_made)
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,12 @@ class ExampleMaker:
         language = lesson.direction[1]
         has_formality = language in self.config.formality
         formality = formality_of(lesson.source, lesson.target, language, chance) if has_formality else None
+        tags = self.vocabulary.tags(language, formality)
+        if lesson.machine_made:
+            # The model learns from such pairs, and leaves their style to a tag that it is never given in use.
+            tags.append(self.vocabulary.pieces.piece_to_id(MACHINE_TAGS[lesson.machine_made == language]))
         return Example(
-            [*self.vocabulary.tags(language, formality), *self.vocabulary.encode(lesson.source), END],
+            [*tags, *self.vocabulary.encode(lesson.source), END],
             [*self.vocabulary.encode(lesson.target), END],
         )
 
@@ -62,4 +68,4 @@ class ExampleMaker:
         elif source[:1].islower() and chance.random() < 0.5:
             # The text pipeline gives a sentence its capital, which some corpora never have.
             source = source[0].upper() + source[1:]
-        return self.plain(Lesson(source, target, lesson.direction), chance)
+        return self.plain(lesson._replace(source=source, target=target), chance)

@@ -23,6 +23,9 @@ class Job(msgspec.Struct, frozen=True):
     init: str | None = None
     normalization: Literal["layer", "batch", "none"] | None = None  # the preset's by default
     seed: int = 0
+    learning_rate: float | None = None  # the peak; by default the preset's, or a low one with `init`
+    placeholders: int | None = None  # how many to learn; by default 3, or as many as `init` knows
+    average: int = 1  # above 1, the model is the mean of that many last checks, not the best one
 
     def __post_init__(self) -> None:
         if self.init and (self.preset or self.normalization):

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import msgspec
 
-from translator_core.training.corpus import Corpus, CorpusError, Pair, Skipped
+from translator_core.training.corpus import Corpus, CorpusError, Pair, Skipped, Suits
 from translator_core.training.drills import DRILLS
 from translator_core.training.examples import Lesson, lessons
 from translator_core.training.terms import TermDrill
@@ -36,7 +36,7 @@ class Mix(Corpus):
                 for lesson in self._lessons(part, share=part.times - copy, chance=chance):
                     forward = lesson.direction[0] == self.source
                     source, target = lesson[:2] if forward else lesson[1::-1]
-                    suits = "forward" if forward else "backward"
+                    suits: Suits = "forward" if forward else "backward"
                     yield Pair(source, target, 0, suits, f"{index}.{copy}", part.machine_made)
 
     def _parts(self) -> list[Part]:

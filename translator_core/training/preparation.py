@@ -24,7 +24,7 @@ VALIDATION_PAIRS = 400  # or a twentieth of a small corpus
 VOCABULARY_PAIRS = 100_000
 LONGEST_TEXT = 2000  # characters; far past what any preset takes
 SPECIAL_TOKENS = 3  # two tags and the end
-SMALL_CORPUS = 30_000  # pairs; fewer need dropout, and say too little about alignments to improve a model's
+SMALL_CORPUS = 30_000  # pairs; fewer need dropout
 STEPS_PER_EPOCH = 30  # at least, as far as smaller batches can give them
 CONTINUING_RATE = 3e-4
 
@@ -48,6 +48,8 @@ def prepare(corpus: Corpus, job: Job, shards: Shards, say: Callable[[str], None]
     _require_enough(pairs + len(held_out), corpus)
 
     config = start.config if start else _configure(job, preset, forward, vocabulary, max(lengths))
+    if job.placeholders is not None:
+        config = replace(config, placeholders=job.placeholders)
     held_out = [pair for pair in held_out if _length(pair, vocabulary) <= room]
     validation = list(lessons(held_out, forward, config.directions))
     epoch = sum(1 for _ in lessons(shards.shuffled(Random(0)), forward, config.directions))
@@ -64,9 +66,9 @@ def prepare(corpus: Corpus, job: Job, shards: Shards, say: Callable[[str], None]
         validation=validation,
         epoch=epoch,
         batch_tokens=min(preset.batch_tokens, max(200, tokens // STEPS_PER_EPOCH)),
-        learning_rate=CONTINUING_RATE if start else preset.learning_rate,
+        learning_rate=job.learning_rate or (CONTINUING_RATE if start else preset.learning_rate),
         dropout=max(preset.dropout, 0.1 * (pairs < SMALL_CORPUS)),
-        guided=not config.network.classic and not (start and pairs < SMALL_CORPUS),
+        guided=not (config.network.classic or start),
     )
     return setup, vocabulary
 
@@ -80,7 +82,7 @@ def _cleaned(corpus: Corpus) -> Iterator[Pair]:
         if max(len(pair.source), len(pair.target)) > LONGEST_TEXT:
             corpus.skipped.add(pair.line, "too long")
         elif (source := plain(pair.source)) and (target := plain(pair.target)):
-            yield Pair(source, target, pair.line, pair.suits)
+            yield pair._replace(source=source, target=target)
         else:
             corpus.skipped.add(pair.line, "one side is missing")
 

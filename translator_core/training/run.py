@@ -6,7 +6,7 @@ import signal
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -27,13 +27,15 @@ from translator_core.training.job import Budget, Check, History, Job, Setup, Tra
 from translator_core.training.preparation import identify, prepare
 from translator_core.training.report import Report
 from translator_core.training.trainer import Trainer, schedule
+from translator_core.training.unseen import told_apart
 from translator_core.training.validation import Validator, translation_validator
 from translator_core.training.workspace import Workspace
 
 CHECKS = 10  # in a run; more if either limit below comes sooner
-CHECK_SECONDS = 180
+CHECK_SECONDS = 300
 CHECK_EPOCHS = 4
 PATIENCE = 5  # checks
+SAMPLE_EXAMPLES = 50_000  # looked through for pieces that are new to a model
 
 
 def train(corpus: Corpus, out: Path, job: Job, budget: Budget, console: Console) -> History:
@@ -67,7 +69,6 @@ def carry_out(
             )
         history = new_run(setup, vocabulary, workspace, report).finish(budget)
     workspace.remove()
-    report.say(f"Saved the model of step {history.best.step:,} (chrF {history.best.chrf:.1f}) in {out}.")
     return history
 
 
@@ -86,7 +87,7 @@ class Run(ABC):
             self.trainer.restore(state)
             report.say(f"Resuming at step {self.history.steps:,}.")
         elif setup.job.init:
-            self.trainer.network.assign(ModelFolder.open(setup.job.init).weights())
+            self.trainer.network.assign(self.starting_weights(ModelFolder.open(setup.job.init)))
             self._check(training_loss=None)
 
     @abstractmethod
@@ -95,6 +96,9 @@ class Run(ABC):
     @abstractmethod
     def batches(self, skip: int) -> tuple[tf.data.Dataset, Aligner | None]:
         """Sources and targets without end, after the first `skip` examples."""
+
+    def starting_weights(self, model: ModelFolder) -> Mapping[str, NDArray]:
+        return model.weights()
 
     def weights(self) -> dict[str, NDArray]:
         return self.trainer.network.arrays()
@@ -109,7 +113,17 @@ class Run(ABC):
                     self.report.say(f"Stopped at step {self.history.steps:,}. The same command resumes.")
                     raise KeyboardInterrupt
                 self._check(training_loss)
+        self.report.say(f"Saved {self._settle()} in {self.workspace.out}.")
         return self.history
+
+    def _settle(self) -> str:
+        """Leaves the final model in the folder, and says which it is."""
+        if self.setup.job.average == 1:
+            return f"the model of step {self.history.best.step:,} (chrF {self.history.best.chrf:.1f})"
+        weights, count = self.workspace.mean_of_recent()
+        self.trainer.network.assign(weights)
+        ModelFolder.write(self.workspace.out, self.setup.config, self.vocabulary, self.weights())
+        return f"the mean of the last {count} checks (chrF {self.validator()[1]:.1f})"
 
     def _is_done(self, budget: Budget) -> bool:
         checks = self.history.checks
@@ -166,6 +180,8 @@ class Run(ABC):
         history.checks.append(Check(history.steps, history.seconds, training_loss, loss, chrf))
         if history.best is history.checks[-1]:
             ModelFolder.write(self.workspace.out, self.setup.config, self.vocabulary, self.weights())
+        if (average := self.setup.job.average) > 1:
+            self.workspace.save_recent(self.trainer.network.arrays(), slot=len(history.checks) % average)
         self.workspace.save_checkpoint(self.trainer.state(), history)
         self.report.check(history, self.validator.lessons, outputs)
 
@@ -179,6 +195,12 @@ class _TranslationRun(Run):
 
     def new_validator(self) -> Validator:
         return translation_validator(self.trainer.network, self.maker, self.setup.validation)
+
+    def starting_weights(self, model: ModelFolder) -> Mapping[str, NDArray]:
+        sample = itertools.islice(self._examples(0), min(self.setup.epoch, SAMPLE_EXAMPLES))
+        return told_apart(
+            model.weights(), self.vocabulary, {piece for each in sample for piece in each.target}
+        )
 
     def batches(self, skip: int) -> tuple[tf.data.Dataset, Aligner | None]:
         setup = self.setup

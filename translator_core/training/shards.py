@@ -30,11 +30,11 @@ class Shards:
             files = [stack.enter_context(path.open("wb")) for path in self._paths()]
             for pair in pairs:
                 # Equal pairs meet in one shard, so finding them takes no memory for the whole corpus.
-                files[zlib.crc32(f"{pair.source}\t{pair.target}".encode()) % SHARDS].write(_line(pair))
+                files[zlib.crc32(_identity(pair).encode()) % SHARDS].write(_line(pair))
         kept = repeats = 0
         for path in self._paths():
             found = _read(path)
-            unique = {(pair.source, pair.target, pair.suits): pair for pair in reversed(found)}
+            unique = {(_identity(pair), pair.suits): pair for pair in reversed(found)}
             _write(path, unique.values())
             kept, repeats = kept + len(unique), repeats + len(found) - len(unique)
         return kept, repeats
@@ -53,7 +53,7 @@ class Shards:
         """Takes out `count` pairs chosen by `seed`, and drops all others that share a sentence with them."""
 
         def rank(pair: Pair) -> bytes:
-            return hashlib.blake2b(f"{seed} {pair.source}\t{pair.target}".encode()).digest()
+            return hashlib.blake2b(f"{seed} {_identity(pair)}".encode()).digest()
 
         held = heapq.nsmallest(count, self.shuffled(random.Random(seed)), key=rank)
         sources, targets = {gist(pair.source) for pair in held}, {gist(pair.target) for pair in held}
@@ -67,6 +67,10 @@ class Shards:
 def gist(text: str) -> str:
     """What stays of a sentence whatever its capitals and punctuation."""
     return _NOT_LETTERS.sub("", text.casefold())
+
+
+def _identity(pair: Pair) -> str:
+    return f"{pair.copy}{pair.source}\t{pair.target}"
 
 
 def _line(pair: Pair) -> bytes:

@@ -13,8 +13,8 @@ ALIKE = 0.97  # the cosine from which two embeddings count as one
 def told_apart(weights: Mapping[str, NDArray], vocabulary: Vocabulary, used: Set[int]) -> dict[str, NDArray]:
     """The weights, with a start of its own for each such piece in `used`.
 
-    Training drives all pieces that never occur to one embedding, the unknown piece's. From there, telling them
-    apart takes far longer than a continued run lasts, so each starts as a new relative of those already learnt.
+    Training drives all pieces that never occur to one embedding, the unknown piece's. Parting them from
+    there takes longer than a continued run lasts, so each starts as a new relative of those already learnt.
     """
     embedding, bias = weights["embedding"].copy(), weights["output_bias"].copy()
     directions = embedding / np.linalg.norm(embedding, axis=1, keepdims=True)

@@ -11,6 +11,7 @@ from translator_core.network.presets import Preset
 from translator_core.runtime.vocabulary import END, PAD, PLACEHOLDERS, START, UNKNOWN, Vocabulary
 
 COVERAGE = 0.9999  # of characters; rarer ones are spelled in bytes
+MACHINE_TAGS = ("<bt>", "<mt>")  # a machine wrote the source, or the target
 RESERVED = 300  # bytes, tags and placeholders
 
 
@@ -36,7 +37,12 @@ def train_vocabulary(texts: Sequence[str], languages: Sequence[str], preset: Pre
         unk_id=UNKNOWN,
         bos_id=START,
         eos_id=END,
-        control_symbols=[*(f"<2{language}>" for language in languages), "<informal>", "<formal>"],
+        control_symbols=[
+            *(f"<2{language}>" for language in languages),
+            "<informal>",
+            "<formal>",
+            *MACHINE_TAGS,
+        ],
         user_defined_symbols=symbols,
         num_threads=1,
         minloglevel=2,

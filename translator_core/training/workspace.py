@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
+import numpy as np
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
@@ -58,6 +59,15 @@ class Workspace:
             return None
         with self._reading(), safe_open(self._checkpoint, "numpy") as file:
             return load_file(self._checkpoint), msgspec.json.decode(file.metadata()["history"], type=History)
+
+    def save_recent(self, weights: dict[str, NDArray], slot: int) -> None:
+        _write(self._folder / f"recent{slot}.safetensors", save(weights))
+
+    def mean_of_recent(self) -> tuple[dict[str, NDArray], int]:
+        """The mean of the weights in every slot, and how many slots there are."""
+        with self._reading():
+            found = [load_file(path) for path in self._folder.glob("recent*.safetensors")]
+        return {name: np.mean([weights[name] for weights in found], axis=0) for name in found[0]}, len(found)
 
     def remove(self) -> None:
         shutil.rmtree(self._folder)
