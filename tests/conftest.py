@@ -44,6 +44,13 @@ def char_translator():
 
 
 @pytest.fixture(scope="session")
+def captioner():
+    from translator_core.captioning.captioner import Captioner
+
+    return Captioner()
+
+
+@pytest.fixture(scope="session")
 def tandem():
     """Runs the real command."""
 

@@ -8,6 +8,7 @@ from dotenv import load_dotenv
 from bot.cli.bot import bot
 from bot.cli.chat import chat
 from bot.cli.db import db
+from bot.cli.describe import describe
 from bot.cli.doctor import doctor
 from bot.cli.evaluate import evaluate
 from bot.cli.feedback import feedback
@@ -26,6 +27,7 @@ app = typer.Typer(
 )
 app.command()(chat)
 app.command()(translate)
+app.command()(describe)
 app.command()(bot)
 app.command()(evaluate)
 app.command()(train)

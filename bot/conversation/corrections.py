@@ -7,6 +7,7 @@ from bot.store import chats, feedback, records
 from bot.store.tables import Feedback, Record
 from bot.styled import Styled
 from translator_core import split_correction
+from translator_core.runtime.config import PHOTO
 
 
 def correct(session: Session, record: Record, person_id: int, text: Styled, applied: bool = True) -> None:
@@ -22,7 +23,8 @@ def apply(session: Session, chat_id: int, correction_id: int) -> None:
         return
     source, text = correction.source, correction.correction.text
     sentences = split_correction(source.text, text, correction.target_language, source.styles)
-    feedback.apply(session, correction, sentences)
+    # A caption's correction is found by its photo.
+    feedback.apply(session, correction, [] if correction.source_language == PHOTO else sentences)
     chats.change_chat(session, chat_id, has_corrections=True)
     if (record := records.get(session, chat_id, correction.record_id)) and record.source == source:
         records.rewrite(session, history.corrected(record, correction.correction), keep_text=True)

@@ -80,6 +80,13 @@ def applied_to(session: Session, record: Record) -> list[Feedback]:
     return [row for row in session.scalars(query) if row.source == record.source]
 
 
+def of_photo(session: Session, chat_id: int, digest: str) -> dict[str, str]:
+    """The latest applied correction of a photo's caption in each language."""
+    query = _corrections(chat_id).join(Record).where(Feedback.applied, Record.photo_digest == digest)
+    rows = session.scalars(query.order_by(Feedback.id))
+    return {row.target_language: row.correction.text for row in rows if row.correction}
+
+
 def count_by_kind(session: Session, chat_id: int) -> Counter[str]:
     query = select(Feedback.kind, func.count()).where(Feedback.chat_id == chat_id).group_by(Feedback.kind)
     return Counter(dict(session.execute(query).all()))

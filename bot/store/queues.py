@@ -29,10 +29,9 @@ def erase_update(session: Session, update_id: int) -> None:
     session.connection().execute(_ERASE, {"update": update_id})
 
 
-def waiting_updates(session: Session) -> list[str]:
-    payloads = session.scalars(
-        select(InboxRow.payload).where(InboxRow.payload.is_not(None)).order_by(InboxRow.id)
-    )
+def waiting_updates(session: Session, holding: str = "") -> list[str]:
+    query = select(InboxRow.payload).where(InboxRow.payload.is_not(None), InboxRow.payload.contains(holding))
+    payloads = session.scalars(query.order_by(InboxRow.id))
     return [payload for payload in payloads if payload]
 
 

@@ -31,7 +31,7 @@ def consented_pairs(session: Session) -> list[Pair]:
     A forwarded message's writer is unknown, and so has not. The operator's approval does not replace consent.
     """
     query = select(Feedback).join(Record).order_by(Feedback.id)
-    query = query.where(Feedback.kind != "down", ~Record.forwarded)
+    query = query.where(Feedback.kind != "down", ~Record.forwarded, Record.trigger != "photo")
     query = query.where(_agreed(Record.author_id), _agreed(Feedback.person_id))
     # A 👍 for a corrected text would bring in the corrector's words, whatever they have answered.
     fix = aliased(Feedback)

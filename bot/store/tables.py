@@ -9,8 +9,8 @@ from bot.store.columns import Key, StyledText, new_id, now
 from bot.styled import Styled
 from translator_core.engine import Formality
 
-Trigger = Literal["message", "command", "reply", "quote"]
-"""What was translated: a message as it came, the text after /tr, a message replied to, or a part of one."""
+Trigger = Literal["message", "command", "reply", "quote", "photo"]
+"""The source: a message as it came, the text after /tr, a message replied to, a part of one, or a photo."""
 Role = Literal["translation", "merged", "prompt"]
 FeedbackKind = Literal["up", "down", "correction"]
 Review = Literal["approved", "rejected"]
@@ -77,7 +77,16 @@ class Record(Base, kw_only=True):
 
     __tablename__ = "translations"
     __table_args__ = (Index(None, "chat_id", "id"), Index("ix_translations_message", "chat_id", "message_id"))
-    TEXTS: ClassVar = ("author_name", "source", "output", "correction", "alignments", "searchable")
+    TEXTS: ClassVar = (
+        "author_name",
+        "source",
+        "output",
+        "correction",
+        "alignments",
+        "searchable",
+        "photo_digest",
+        "photo_file",
+    )
 
     id: Mapped[Key] = mapped_column(default_factory=new_id)
     created_at: Mapped[int] = mapped_column(default_factory=now, index=True)
@@ -99,6 +108,8 @@ class Record(Base, kw_only=True):
     correction: Mapped[Styled | None] = mapped_column(default=None)  # shown in place of the output
     alignments: Mapped[bytes | None]
     searchable: Mapped[str | None]  # both texts without case or accents
+    photo_digest: Mapped[str | None] = mapped_column(default=None)  # to know the same photo again
+    photo_file: Mapped[str | None] = mapped_column(default=None)  # Telegram's id for it
 
 
 class Reply(Base):

@@ -10,6 +10,7 @@ from telegram import Bot
 from telegram.error import EndPointNotFound, InvalidToken
 
 from bot.conversation.conversation import Conversation
+from bot.conversation.photos import Photos
 from bot.operations.metrics import QUEUE_DEPTH
 from bot.operations.monitoring import monitoring
 from bot.settings import Settings, SettingsError
@@ -48,7 +49,10 @@ async def serve(settings: Settings, stop: asyncio.Event) -> None:
             asyncio.TaskGroup() as tasks,
         ):
             outbox = Outbox(tasks, bot, database, Pace(settings.rate_limits))
-            services = Services(settings, bot, database, Conversation(database), outbox, tasks)
+            conversation = Conversation(database)
+            services = Services(
+                settings, bot, database, conversation, Photos(conversation, database), outbox, tasks
+            )
             handle = partial(routing.handle, services)
             inbox = Inbox(tasks, bot, database, outbox, handle, settings.rate_limits)
             QUEUE_DEPTH.labels("inbox").set_function(inbox.lanes.__len__)

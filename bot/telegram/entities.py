@@ -54,7 +54,8 @@ def to_telegram(styled: Styled) -> list[MessageEntity]:
 
 def marked(text: str, entity_type: str, **fields: object) -> Styled:
     """The whole text as one entity."""
-    return Styled(text, (Style(0, len(text), json.dumps({"type": entity_type, **fields})),))
+    label = json.dumps({"type": entity_type, **fields})
+    return Styled(text, (Style(0, len(text), label, hidden=entity_type == "spoiler"),))
 
 
 def only(styled: Styled, entity_types: Collection[str]) -> Styled:

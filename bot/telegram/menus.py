@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 PRIVATE = [
     "tr",
+    "describe",
     "fix",
     "corrections",
     "glossary",
@@ -31,6 +32,7 @@ PRIVATE = [
 ]
 MEMBERS = [
     "tr",
+    "describe",
     "fix",
     "corrections",
     "attention",

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from telegram import Bot, ChatMember, Message, MessageEntity
-from telegram.error import BadRequest, ChatMigrated, Forbidden
+from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken
 
 from bot.styled import Styled
 from bot.telegram import entities
@@ -73,6 +73,14 @@ def rated_by_buttons(message: Message) -> str | None:
     first = message.reply_markup.inline_keyboard[0][0] if message.reply_markup else None
     match = re.fullmatch(r"rate:(\d{1,18}):up", str(first.callback_data)) if first else None
     return match[1] if match else None
+
+
+async def download(bot: Bot, file_id: str) -> bytes | None:
+    """Into memory. None if Telegram no longer has it."""
+    try:
+        return bytes(await (await bot.get_file(file_id)).download_as_bytearray())
+    except (BadRequest, InvalidToken):  # A download that is not found is reported as a bad token.
+        return None
 
 
 async def is_admin(bot: Bot, chat_id: int, user_id: int) -> bool:

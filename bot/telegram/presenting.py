@@ -16,9 +16,12 @@ LONGEST_NAME = 40
 
 def replies(turn: Turn, records: Sequence[Record], place: Place) -> list[Send]:
     """The messages that answer one request: one, unless the text is too long. The last has the buttons."""
-    pieces = entities.split(turn.quietly(_body(records)))
+    body, is_caption = _body(records), records[0].trigger == "photo"
+    if is_caption:
+        body = join([entities.marked(turn.text("photo_guess"), "italic"), body], "\n")
+    pieces = entities.split(turn.quietly(body))
     ids = [record.id for record in records]
-    line = _line(turn, records) if turn.in_group and len(pieces) == 1 else None
+    line = _line(turn, records) if turn.in_group and len(pieces) == 1 and not is_caption else None
     return [
         Send(piece, place, _keyboard(turn, records) if piece is pieces[-1] else [], ids, line=line)
         for piece in pieces
@@ -50,8 +53,12 @@ def _line(turn: Turn, records: Sequence[Record]) -> Styled:
 
 
 def _keyboard(turn: Turn, records: Sequence[Record]) -> Keyboard:
-    if not turn.chat.buttons or len(records) > 1:
+    is_caption = records[0].trigger == "photo"
+    if not turn.chat.buttons or (len(records) > 1 and not is_caption):
         return []
-    key = records[0].id
+    # A caption is rated on the line that its reader understands.
+    key = next((it for it in records if it.target_language == turn.language), records[0]).id
     row = [("👍", f"rate:{key}:up"), ("👎", f"rate:{key}:down"), ("✏️", f"fix:{key}")]
+    if is_caption:
+        return [[*row, ("🔍", f"attention:{key}")]]
     return [row if turn.in_group else [*row, ("🔀", f"alternatives:{key}"), ("🔍", f"attention:{key}")]]

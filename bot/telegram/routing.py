@@ -26,6 +26,7 @@ from bot.telegram.handlers import (
     glossary,
     groups,
     history,
+    photos,
     privacy,
     ratings,
     settings,
@@ -40,6 +41,7 @@ COMMANDS: dict[str, Callable[[Turn, Message, Styled], Awaitable[None]]] = {
     "stats": basics.stats,
     "tr": translate.command,
     "translate": translate.command,
+    "describe": photos.command,
     "del": edits.delete,
     "attention": explain.attention_command,
     "fix": corrections.fix,
@@ -114,7 +116,7 @@ async def _message(turn: Turn, message: Message) -> None:
     if messages.is_from_a_bot(message) or not _admits(turn, command.name if command else ""):
         return
     if command is None:
-        if not await corrections.answers_prompt(turn, message):
+        if not (await corrections.answers_prompt(turn, message) or await photos.comes_alone(turn, message)):
             await translate.message(turn, message)
     elif command.for_us and command.name in COMMANDS:
         await COMMANDS[command.name](turn, message, command.argument)

@@ -1,6 +1,7 @@
 """One update being handled: what a handler may know, and where it notes what should happen."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Concatenate, ParamSpec, TypeVar, get_args
@@ -9,6 +10,7 @@ from sqlalchemy.orm import Session
 from telegram import Bot, CallbackQuery, Message
 
 from bot.conversation.conversation import Conversation
+from bot.conversation.photos import Photos
 from bot.conversation.refusal import Refusal
 from bot.conversation.words import Words
 from bot.settings import Settings
@@ -31,8 +33,10 @@ class Services:
     bot: Bot
     database: Database
     conversation: Conversation
+    photos: Photos
     outbox: Outbox
     tasks: asyncio.TaskGroup
+    captioned_albums: deque[str] = field(default_factory=lambda: deque(maxlen=1000))  # the latest
 
     def serves(self, chat: Chat, person_id: int) -> bool:
         """By the operator's allow-lists. A list of chats, if there is one, alone decides for groups."""

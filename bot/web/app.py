@@ -11,9 +11,9 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from bot.conversation.conversation import Conversation
+from bot.conversation.photos import Photos
 from bot.conversation.refusal import Refusal
 from bot.conversation.words import Words
 from bot.operations.listener import listening
@@ -21,12 +21,12 @@ from bot.settings import Settings, SettingsError
 from bot.store.database import Database
 from bot.store.housekeeping import keep_house
 from bot.web.api import routes
-from bot.web.guard import MAX_BODY_BYTES, guard, is_loopback
-from bot.web.window import attention, corrections, glossary, messages, switches
+from bot.web.guard import guard, is_loopback, limit_bodies
+from bot.web.window import attention, corrections, glossary, messages, photos, switches
 from translator_core import TandemError
 
 STATIC = Path(__file__).with_name("static")
-WINDOW = (messages, attention, switches, glossary, corrections)
+WINDOW = (messages, photos, attention, switches, glossary, corrections)
 
 
 @asynccontextmanager
@@ -51,6 +51,7 @@ async def serving(settings: Settings, host: str, port: int) -> AsyncIterator[Con
 def _new_app(conversation: Conversation, database: Database, access_key: str | None) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.conversation, app.state.database, app.state.access_key = conversation, database, access_key
+    app.state.photos = Photos(conversation, database)
     app.state.api_places = asyncio.Semaphore(routes.MOST_AT_ONCE)
     app.include_router(routes.router)
     for part in WINDOW:
@@ -60,7 +61,7 @@ def _new_app(conversation: Conversation, database: Database, access_key: str | N
     app.mount("/static", StaticFiles(directory=STATIC))
     for kind in (Refusal, TandemError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _explain)
-    app.add_middleware(RequestBodyLimitMiddleware, MAX_BODY_BYTES)  # for a body that declares no length
+    app.add_middleware(limit_bodies)
     app.middleware("http")(guard)
     return app
 

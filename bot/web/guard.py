@@ -7,6 +7,10 @@ from ipaddress import ip_address
 
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.types import ASGIApp, Scope
+
+from translator_core.captioning import photo
 
 MAX_BODY_BYTES = 2 * 2**20
 
@@ -41,12 +45,23 @@ async def guard(request: Request, answer: Callable[[Request], Awaitable[Response
         response = _refuse(403, "Use localhost as the address, or set TANDEM_ACCESS_KEY.")
     elif _is_from_another_page(request):
         response = _refuse(403, "Other web pages may not call this server.")
-    elif int(request.headers.get("Content-Length", 0)) > MAX_BODY_BYTES:
-        response = _refuse(413, f"Invalid request: the body exceeds {MAX_BODY_BYTES} bytes")
+    elif int(request.headers.get("Content-Length", 0)) > (limit := _body_limit(request.scope)):
+        response = _refuse(413, f"Invalid request: the body exceeds {limit} bytes")
     else:
         response = await answer(request)
     response.headers.update(_HEADERS)
     return response
+
+
+def limit_bodies(app: ASGIApp) -> ASGIApp:
+    """For a body that declares no length."""
+    return lambda scope, receive, send: RequestBodyLimitMiddleware(app, _body_limit(scope))(
+        scope, receive, send
+    )
+
+
+def _body_limit(scope: Scope) -> int:
+    return photo.MAX_BYTES if scope.get("path", "").startswith("/chat/photos") else MAX_BODY_BYTES
 
 
 def _has_foreign_host(request: Request) -> bool:

@@ -20,6 +20,7 @@ Split = Literal["train", "dev", "test"]
 
 TEXT_SUFFIXES = (".txt", ".token", ".tsv", ".csv", ".json")
 SPLIT_WORDS: dict[Split, str] = {"train": "train(ing)?", "dev": "dev|val(id(ation)?)?", "test": "test(ing)?"}
+CAPTION_FILE = re.compile("(?!.*lemma).*(caption|token)", re.IGNORECASE)
 CAPTION_HEADERS = {"caption", "captions", "comment", "description", "text"}
 # A photo's name, then perhaps the caption's number, then perhaps the caption.
 NAMING = re.compile(r"(.+?\.(?:jpe?g|png|webp))(?:#\d+)?(?:\s+(.*))?", re.IGNORECASE)
@@ -50,7 +51,7 @@ class _Row(NamedTuple):
 @dataclass
 class CaptionedPhoto:
     file: File
-    split: Split = "train"
+    split: Split | None = None
     captions: list[str] = field(default_factory=list)
 
 
@@ -62,6 +63,7 @@ def read_dataset(photos: Path, captions: Path | None, skipped: Skipped) -> list[
     """`captions` is a file, folder or zip, if they do not lie among the photos.
 
     A file with train, dev, val or test in its name puts the photos that it names in that split.
+    Once there is a train split, photos that are in none are left out.
     """
     by_name = defaultdict(list)
     for file in _files(photos, SUFFIXES):
@@ -74,11 +76,12 @@ def read_dataset(photos: Path, captions: Path | None, skipped: Skipped) -> list[
             files = _matching(by_name[name.name], name)
             if len(files) == 1:
                 photo = found.setdefault(files[0], CaptionedPhoto(files[0]))
-                photo.split = max(photo.split, split or "train", key=list(SPLIT_WORDS).index)
+                photo.split = max(photo.split, split, key=[None, *SPLIT_WORDS].index)
                 photo.captions += [row.caption] * bool(row.caption)
             elif row.caption:
                 skipped.add(row.line, "several photos have this name" if files else "the photo is missing")
-    if captioned := [photo for photo in found.values() if photo.captions]:
+    has_list = any(photo.split == "train" for photo in found.values())
+    if captioned := [photo for photo in found.values() if photo.captions and (photo.split or not has_list)]:
         return sorted(captioned, key=lambda photo: photo.file.path)
     problem = f"Found no JPEG, PNG or WebP photos with captions in {photos}"
     hint = "Captions are lines of a photo's name and a sentence, or COCO JSON"
@@ -109,7 +112,7 @@ def _text_files(place: Path) -> list[File]:
     if place.is_dir() or place.suffix.lower() == ".zip":
         files = list(_files(place, TEXT_SUFFIXES))
         # Flickr8k and COCO come with other annotations too.
-        chosen = [file for file in files if re.search("caption|token", file.path.name.lower())] or files
+        chosen = [file for file in files if CAPTION_FILE.match(file.path.name)] or files
     else:
         chosen = [File(PurePosixPath(place))]
         files = [File(PurePosixPath(path)) for path in sorted(place.parent.glob("*.txt"))]

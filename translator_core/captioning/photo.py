@@ -1,9 +1,11 @@
 """Reads the bytes of a photo, in memory, or says what is wrong with them."""
 
 import io
+import struct
+import warnings
 from typing import Literal
 
-from PIL import Image, ImageOps, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
+from PIL import ExifTags, Image, ImageOps, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
 
 from translator_core.errors import TandemError
 
@@ -26,6 +28,8 @@ FAULTS: dict[Fault, str] = {
     "damaged": "The picture is damaged, and cannot be read.",
 }
 
+warnings.simplefilter("error", Image.DecompressionBombWarning)  # a refusal says it better
+
 
 class PhotoError(TandemError, ValueError):
     def __init__(self, fault: Fault) -> None:
@@ -42,16 +46,21 @@ def read_photo(data: bytes) -> Image.Image:
         if picture.width * picture.height > MAX_PIXELS or max(picture.size) > MAX_SIDE:
             raise PhotoError("pixels")
         picture.draft(None, (KEPT_SIDE, KEPT_SIDE))  # JPEG decodes faster at a fraction of its size
-        ImageOps.exif_transpose(picture, in_place=True)
-        return _opaque(picture)
+        return _upright(_opaque(picture), picture.getexif().get(ExifTags.Base.Orientation))
     except PhotoError:
         raise
     except Image.UnidentifiedImageError as error:
         raise PhotoError("format") from error
-    except Image.DecompressionBombError as error:
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise PhotoError("pixels") from error
-    except (OSError, ValueError, SyntaxError) as error:
+    except (OSError, ValueError, SyntaxError, struct.error) as error:
         raise PhotoError("damaged") from error
+
+
+def _upright(picture: Image.Image, orientation: object) -> Image.Image:
+    picture.info = {}  # Pillow would rewrite the other tags, and fail on a faulty one
+    picture.getexif()[ExifTags.Base.Orientation] = orientation
+    return ImageOps.exif_transpose(picture)
 
 
 def _opaque(picture: Image.Image) -> Image.Image:

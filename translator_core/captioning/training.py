@@ -58,8 +58,8 @@ def train(
     photos: Path, captions: Path | None, language: str, out: Path, job: Job, budget: Budget, console: Console
 ) -> History:
     check_language(language)
-    if job.preset or job.init or job.normalization:
-        raise TrainingError("--preset, --init and --normalization are for sentence pairs, not photos.")
+    if job.preset or job.init or job.normalization or job.placeholders is not None:
+        raise TrainingError("--preset, --init, --normalization and --placeholders are not for photos.")
     workspace, report = Workspace(out), Report(out, console)
     album = _Album(photos, captions, language, report)
     return carry_out(
@@ -123,7 +123,7 @@ class _Album:
             ],
             epoch=len(phrases),
             batch_tokens=PRESET.batch_tokens,
-            learning_rate=PRESET.learning_rate,
+            learning_rate=job.learning_rate or PRESET.learning_rate,
             dropout=PRESET.dropout,
             guided=False,
         )
@@ -143,7 +143,7 @@ class _CaptionRun(Run):
         for first in range(0, len(photos), BATCH):
             part = photos[first : first + BATCH]
             targets = padded([self._ids(it.photo.captions[0]) for it in part])
-            batches.append([np.stack([it.features()[1:] for it in part]), targets])
+            batches.append((np.stack([it.features()[1:] for it in part]), targets))
         references = [list(map(as_phrase, it.photo.captions)) for it in photos]
         return Validator(self.trainer.network, self.vocabulary, self.setup.validation, batches, references)
 

@@ -32,7 +32,7 @@ def draw_overlay(photo: Image.Image, words: Sequence[str], attention: NDArray[np
     for index, (word, tile) in enumerate(zip(["", *words], tiles, strict=True)):
         left, top = GAP + index % across * (width + GAP), GAP + index // across * pitch
         sheet.paste(tile, (left, top))
-        size = min(30, int(30 * width / max(dejavu(30).getlength(word), 1)))
+        size = min(30, 1 + int(29 * width / max(dejavu(30).getlength(word), 1)))
         pen.text((left + width / 2, top + tile.height + LABEL_HEIGHT / 2), word, INK, dejavu(size), "mm")
     sheet.save(png := io.BytesIO(), "PNG", compress_level=1)
     return png.getvalue()

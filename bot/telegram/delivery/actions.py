@@ -64,6 +64,7 @@ class SendPhoto(Struct, frozen=True, tag=True):
     place: Place
     spoiler: bool
     instead: str | None  # what to say where the bot may not send photos
+    private: bool = False  # it shows someone's photo, and so waits in memory only
 
 
 class SendFile(Struct, frozen=True, tag=True):

@@ -16,7 +16,7 @@ from bot.store import chats, queues, replies
 from bot.store.columns import new_id
 from bot.store.database import Database
 from bot.telegram.delivery import actions, faults, merging
-from bot.telegram.delivery.actions import Action, EraseTraces, React, Rewrite, Send
+from bot.telegram.delivery.actions import Action, EraseTraces, React, Rewrite, Send, SendPhoto
 from bot.telegram.delivery.lanes import Lanes
 from bot.telegram.delivery.pace import Pace
 
@@ -59,6 +59,7 @@ def store(session: Session, letters: Sequence[Letter]) -> None:
             "payload": msgspec.json.encode(it.action),
         }
         for it in letters
+        if not (isinstance(it.action, SendPhoto) and it.action.private)
     ]
     queues.add_letters(session, rows)
 

@@ -30,9 +30,10 @@ async def prompt(turn: Turn, record_id: str) -> None:
     assert turn.query
     record, user = await turn.record(record_id), turn.query.from_user
     await _require_text(turn, record)
+    ids = [each.id for each in await _with_its_languages(turn, record)]
     name = entities.marked(user.first_name, "text_mention", user=user.to_dict())
     text = join([name, turn.text("fix_prompt")], ", ")
-    turn.do(Send(text, Place(turn.topic_id, turn.message_id), record_ids=[record.id], role="prompt"))
+    turn.do(Send(text, Place(turn.topic_id, turn.message_id), record_ids=ids, role="prompt"))
 
 
 async def answers_prompt(turn: Turn, message: Message) -> bool:
@@ -43,7 +44,7 @@ async def answers_prompt(turn: Turn, message: Message) -> bool:
     await turn.services.outbox.settled(turn.chat.id)
     found = await turn.read(replies.shown_in, turn.chat.id, asked.id, ["prompt"])
     if found:
-        await _correct(turn, message, found[0], text)
+        await _correct(turn, message, await _meant(turn, found, text), text)
         turn.write(replies.unlink, turn.chat.id, asked.id)
         turn.do(Remove(asked.id))
     return bool(found)
@@ -94,7 +95,7 @@ async def _correct(turn: Turn, message: Message, record: Record, text: Styled) -
     if applied:
         await _redraw(turn, history.corrected(record, text))
     if not turn.in_group:
-        turn.say("fixed")
+        turn.say("photo_fixed" if record.trigger == "photo" else "fixed")
     elif applied:
         turn.do(React(message.id, "👍"))
     else:
@@ -123,12 +124,16 @@ async def _require_text(turn: Turn, record: Record) -> None:
         raise Refusal("text_not_kept")
 
 
-async def _redraw(turn: Turn, changed: Record) -> None:
+async def _with_its_languages(turn: Turn, record: Record) -> list[Record]:
     """Its reply may also hold the message's other languages."""
-    old = [changed]
-    if changed.message_id:
-        stored = await turn.read(records.of_message, turn.chat.id, changed.message_id)
-        old = [record for record in stored if record.request_id == changed.request_id]
+    if not record.message_id:
+        return [record]
+    stored = await turn.read(records.of_message, turn.chat.id, record.message_id)
+    return [each for each in stored if each.request_id == record.request_id]
+
+
+async def _redraw(turn: Turn, changed: Record) -> None:
+    old = await _with_its_languages(turn, changed)
     await edits.redraw(turn, [(old, [changed if record.id == changed.id else record for record in old])])
 
 

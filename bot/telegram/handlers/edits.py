@@ -26,7 +26,9 @@ async def follow(turn: Turn, message: Message) -> None:
     turn.message_id = message.id
     stored = await turn.read(records.of_message, turn.chat.id, message.id)
     changes: list[Change] = []
-    for old in presenting.by_request([record for record in stored if record.trigger != "quote"]):
+    for old in presenting.by_request(
+        [record for record in stored if record.trigger not in ("quote", "photo")]
+    ):
         ask = await _ask_again(turn, message, old[0])
         if ask is None or not _is_unchanged(ask, old[0]):
             changes.append((old, await _retranslate(turn, ask, old)))

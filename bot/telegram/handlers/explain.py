@@ -10,6 +10,7 @@ from bot.store.tables import Record
 from bot.styled import Styled, join
 from bot.telegram import entities, messages
 from bot.telegram.delivery.actions import Place, SendPhoto
+from bot.telegram.handlers import photos
 from bot.telegram.turn import Turn
 
 
@@ -44,6 +45,9 @@ async def alternatives(turn: Turn, record_id: str) -> None:
 
 
 async def _send_pictures(turn: Turn, record: Record) -> None:
+    if record.trigger == "photo":
+        await photos.send_overlay(turn, record)
+        return
     pictures = await turn.conversation.pictures(record)
     spoiler = history.texts(record)[0].has_spoiler
     place = Place(turn.topic_id, turn.message_id)

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Sequence
 
 from telegram import Message
-from telegram.error import BadRequest, InvalidToken
 
 from bot.conversation import glossary
 from bot.conversation.refusal import Refusal
@@ -80,11 +79,9 @@ async def _read_file(message: Message) -> list[Term]:
     if document is None:
         raise Refusal("glossary_usage")
     glossary.check_size(document.file_size or 0)
-    try:
-        content = await (await document.get_file()).download_as_bytearray()
-    except (BadRequest, InvalidToken):  # A download that is not found is reported as a bad token.
-        raise Refusal("glossary_no_download") from None
-    return await asyncio.to_thread(glossary.read_file, bytes(content))
+    if (content := await messages.download(document.get_bot(), document.file_id)) is None:
+        raise Refusal("no_download")
+    return await asyncio.to_thread(glossary.read_file, content)
 
 
 def _line(turn: Turn, term: Term) -> str:

@@ -1,7 +1,7 @@
 // A closer look at a translation: its heatmaps, and the models side by side.
 import { fill, h } from "./dom.js";
 import { linkedText } from "./links.js";
-import { openDialog, patiently } from "./overlays.js";
+import { openDialog, patiently, toast } from "./overlays.js";
 import { call } from "./server.js";
 import { words } from "./words.js";
 
@@ -26,6 +26,13 @@ async function openWith(title, answer, draw) {
 export function showHeatmaps(path) {
   const draw = (pictures) => [h("p.note", {}, words.heatmapHelp), figures(pictures)];
   openWith(words.heatmap, call("GET", `${path}/heatmaps`), draw);
+}
+
+/** The server has not kept the photo, so it is sent again. */
+export function showOverlay(id, file) {
+  if (!file) return toast(words.overlayGone);
+  const draw = ({ url }) => [h("p.note", {}, words.overlayHelp), h("img.overlay", { src: url, alt: words.overlayAlt })];
+  openWith(words.heatmap, call("POST", `photos/${id}/overlay`, file), draw);
 }
 
 export function showComparison(path, translation) {

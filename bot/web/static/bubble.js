@@ -1,11 +1,13 @@
 // One translation, and what can be done with it.
-import { showComparison, showHeatmaps } from "./attention.js";
+import { showComparison, showHeatmaps, showOverlay } from "./attention.js";
 import { consentQuestion } from "./corrections.js";
 import { $, button, fill, fitHeight, form, h, iconButton, submitOnEnter, toolbar } from "./dom.js";
 import { linkedText } from "./links.js";
 import { confirmErasing, speak, toast } from "./overlays.js";
 import { call } from "./server.js";
 import { languageName, words } from "./words.js";
+
+export const isCaption = (translation) => translation.source_language === "photo";
 
 /** `source` is the element that shows what was translated. */
 export function translationBubble(translation, source) {
@@ -21,12 +23,17 @@ export function translationBubble(translation, source) {
     compare: iconButton("compare", () => showComparison(path, translation)),
     remove: iconButton("remove", remove),
   };
+  if (isCaption(translation)) {
+    delete tools.alternatives;
+    delete tools.compare;
+    tools.heatmap = iconButton("heatmap", () => showOverlay(translation.id, source.firstChild.file));
+  }
   const bubble = h("div.bubble.received", {}, caption, body, toolbar(words.actions, Object.values(tools)), panel);
 
   function draw() {
     const { source_language: from, language: to, model, corrected, rating } = translation;
     const origin = corrected ? h("span.corrected", {}, words.corrected) : h("span", {}, model);
-    fill(caption, h("span", {}, `${languageName(from)} → ${languageName(to)}`), origin);
+    fill(caption, h("span", {}, isCaption(translation) ? words.guess(languageName(to)) : `${languageName(from)} → ${languageName(to)}`), origin);
     fill(body, linkedText(translation, source));
     for (const kind of ["up", "down"]) tools[kind].setAttribute("aria-pressed", rating === kind);
     showPanel();
@@ -34,7 +41,7 @@ export function translationBubble(translation, source) {
 
   function showPanel(...content) {
     fill(panel, content);
-    tools.alternatives.setAttribute("aria-expanded", Boolean(panel.querySelector("ul")));
+    tools.alternatives?.setAttribute("aria-expanded", Boolean(panel.querySelector("ul")));
     if (panel.firstChild) panel.scrollIntoView({ block: "nearest" });
   }
 
@@ -52,7 +59,7 @@ export function translationBubble(translation, source) {
   async function correct(text) {
     if (text && text !== translation.text) {
       await judge("correction", { text });
-      toast(words.fixed);
+      toast(isCaption(translation) ? words.photoFixed : words.fixed);
     } else {
       draw();
       tools.correct.focus();

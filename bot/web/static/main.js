@@ -4,6 +4,7 @@ import { openCorrections } from "./corrections.js";
 import { $, button, fill, form, h, iconButton } from "./dom.js";
 import { openGlossary } from "./glossary.js";
 import { toast } from "./overlays.js";
+import { startPhotos } from "./photos.js";
 import { Failure, rememberKey } from "./server.js";
 import { loadSettings, settings } from "./switches.js";
 import { drawThread, eraseHistory } from "./thread.js";
@@ -51,6 +52,7 @@ async function start() {
     iconButton("remove", eraseHistory, words.eraseHistory),
   );
   startComposer();
+  startPhotos();
   return true;
 }
 

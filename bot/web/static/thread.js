@@ -1,5 +1,5 @@
 // The messages so far: each text that was sent, with its translations under it.
-import { translationBubble } from "./bubble.js";
+import { isCaption, translationBubble } from "./bubble.js";
 import { $, h } from "./dom.js";
 import { confirmErasing, speak } from "./overlays.js";
 import { call } from "./server.js";
@@ -8,6 +8,7 @@ import { words } from "./words.js";
 const [thread, scroller] = [$("thread"), $("scroller")];
 let oldest;
 
+/** `text` can also be a picture. */
 function newExchange(text, lang = null) {
   const sent = h("div.bubble.sent", {}, h("span.unseen", {}, words.youWrote), h("p.text", { lang, dir: "auto" }, text));
   return h("article.exchange", {}, sent);
@@ -25,7 +26,7 @@ export async function exchange(text, ask) {
   try {
     const translations = await ask();
     waiting.replaceWith(...translations.map((translation) => bubbleIn(article, translation)));
-    article.querySelector(".sent .text").lang = translations[0].source_language;
+    if (!isCaption(translations[0])) article.querySelector(".sent .text").lang = translations[0].source_language;
     speak(translations.map((each) => each.text).join("\n"), translations[0].language);
   } catch (error) {
     if (!error.refusal) {
@@ -46,7 +47,7 @@ async function loadOlder() {
   const below = scroller.scrollHeight - scroller.scrollTop;
   for (const translation of page.translations) {
     if (thread.firstChild?.dataset.message !== String(translation.message)) {
-      thread.prepend(newExchange(translation.source, translation.source_language));
+      thread.prepend(isCaption(translation) ? newExchange(words.photoGone) : newExchange(translation.source, translation.source_language));
       thread.firstChild.dataset.message = translation.message;
     }
     thread.firstChild.firstChild.after(bubbleIn(thread.firstChild, translation));

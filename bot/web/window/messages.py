@@ -24,7 +24,7 @@ router = APIRouter(prefix="/messages")
 async def page(window: Window, before: Before = history.NEWEST) -> Json:
     """The newest first."""
     found = await window.read(history.page, LOCAL, PAGE, "", before)
-    return {"translations": await window.read(_views, found.records), "has_older": found.has_older}
+    return {"translations": await window.read(views, found.records), "has_older": found.has_older}
 
 
 @router.post("")
@@ -34,7 +34,7 @@ async def send(window: Window, text: Text) -> list[Json]:
     origin = history.Origin(chat_id=LOCAL, author_id=LOCAL, requester_id=LOCAL, message_id=new_id())
     new = [history.new_record(origin, source, translation) for translation in translations]
     await window.write(records.add, new, True)
-    return await window.read(_views, new)
+    return await window.read(views, new)
 
 
 @router.delete("")
@@ -54,13 +54,13 @@ async def rate(
     window: Window, record: Stored, rating: Annotated[Literal["up", "down"], Body(embed=True)]
 ) -> Json:
     await window.write(feedback.rate, record, LOCAL, rating)
-    return (await window.read(_views, [record]))[0]
+    return (await window.read(views, [record]))[0]
 
 
 @router.put("/{record_id}/correction")
 async def correct(window: Window, record: Stored, text: Text) -> Json:
     await window.write(corrections.correct, record, LOCAL, Styled(text))
-    return (await window.read(_views, [await find(window, record.id)]))[0]
+    return (await window.read(views, [await find(window, record.id)]))[0]
 
 
 @router.get("/{record_id}/alternatives")
@@ -69,7 +69,7 @@ async def alternatives(window: Window, record: Stored) -> list[Json]:
     return [{"text": each.text.text, "formality": each.formality} for each in found]
 
 
-def _views(session: Session, shown: Sequence[Record]) -> list[Json]:
+def views(session: Session, shown: Sequence[Record]) -> list[Json]:
     ratings = queries.ratings(session, [record.id for record in shown])
     return [_view(record, ratings.get(record.id)) for record in shown]
 

@@ -9,6 +9,7 @@ from bot.conversation import preferences
 from bot.conversation.conversation import languages_of
 from bot.store import chats
 from bot.web.window.chat import LOCAL, Json, Window
+from translator_core.captioning import photo
 from translator_core.text.message import MAX_CHARACTERS
 
 router = APIRouter(prefix="/settings")
@@ -29,6 +30,7 @@ async def show(window: Window) -> Json:
         "formality": chat.formality,
         "has_formality": any(map(translator.has_formality, [target] if target else languages)),
         "most_characters": MAX_CHARACTERS,
+        "most_photo_bytes": photo.MAX_BYTES,
     }
 
 

@@ -55,6 +55,16 @@ export default {
   eraseHistoryHelp: "Every message here goes for good, with its ratings and corrections. The glossary stays.",
   erased: "Erased",
 
+  describe: "Describe a photo (or drop or paste one)",
+  photo: "Your photo",
+  guess: (language) => `My guess · ${language}`,
+  photoGone: "📷 A photo, which was not kept",
+  photoTooBig: (megabytes) => `That file is too big: the limit is ${megabytes} MB.`,
+  photoFixed: "Thanks! I will describe that photo that way from now on.",
+  overlayHelp: "Where the model looked as it wrote each word.",
+  overlayAlt: "The photo once for each word, lit where the model looked",
+  overlayGone: "Photos are not kept. Send it again to see where the model looked.",
+
   glossary: "Glossary",
   glossaryHelp: "Terms to translate your way, in both directions. Give no translation to keep a term as it is.",
   term: "Term",

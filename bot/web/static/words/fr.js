@@ -55,6 +55,16 @@ export default {
   eraseHistoryHelp: "Tous les messages disparaissent définitivement, avec leurs notes et corrections. Le glossaire reste.",
   erased: "Effacé",
 
+  describe: "Décrire une photo (ou la déposer, ou la coller)",
+  photo: "Votre photo",
+  guess: (language) => `Je crois voir · ${language}`,
+  photoGone: "📷 Une photo, qui n’a pas été conservée",
+  photoTooBig: (megabytes) => `Ce fichier est trop lourd : la limite est de ${megabytes} Mo.`,
+  photoFixed: "Merci ! Je décrirai désormais cette photo ainsi.",
+  overlayHelp: "Ce que le modèle regardait en écrivant chaque mot.",
+  overlayAlt: "La photo, une fois par mot, éclairée là où le modèle a regardé",
+  overlayGone: "Les photos ne sont pas conservées. Renvoyez-la pour voir ce que le modèle a regardé.",
+
   glossary: "Glossaire",
   glossaryHelp: "Des termes à traduire à votre façon, dans les deux sens. Sans traduction, un terme reste tel quel.",
   term: "Terme",
