@@ -54,9 +54,11 @@ async def play(person, feedback: list[Feedback]) -> None:
         await person.ask(f"/fix {pair.target}", reply_to=await person.ask(pair.source))
 
 
-async def finetune_while_serving(bot) -> None:
+async def finetune_while_serving(bot, minutes: float) -> None:
     started, person, times = time.perf_counter(), bot.telegram.user(), []
-    process = await asyncio.create_subprocess_exec(Path(sys.executable).with_name("tandem"), "finetune")
+    process = await asyncio.create_subprocess_exec(
+        Path(sys.executable).with_name("tandem"), "finetune", f"--minutes={minutes}"
+    )
     while process.returncode is None:
         times.append(await answer_time(person, f"Is the room on floor {len(times)} free tomorrow?"))
         await asyncio.sleep(1)
@@ -67,7 +69,7 @@ async def finetune_while_serving(bot) -> None:
     print((await bot.run("feedback", "stats"))[1])
 
 
-async def run(feedback: list[Feedback], tests: dict[str, list[tuple[str, str]]]) -> None:
+async def run(feedback: list[Feedback], tests: dict[str, list[tuple[str, str]]], minutes: float) -> None:
     async with new_bot() as bot, bot:
         os.environ["TANDEM_HOME"] = str(bot.home)
         os.environ.pop("TANDEM_DATABASE_URL", None)
@@ -75,7 +77,7 @@ async def run(feedback: list[Feedback], tests: dict[str, list[tuple[str, str]]])
         await asyncio.gather(
             *(play(bot.telegram.user(), [p for p in feedback if p.author == author]) for author in authors)
         )
-        await finetune_while_serving(bot)
+        await finetune_while_serving(bot, minutes)
         print("| Model | " + " | ".join(tests) + " |\n" + "|---" * (len(tests) + 1) + "|")
         for translator in (Translator("word"), Translator()):
             scores = (evaluate(translator, pairs, DIRECTION).scores for pairs in tests.values())
@@ -90,6 +92,7 @@ def main(
     domain: Path,
     chat: Path,
     vandals: Annotated[bool, typer.Option(help="A third of the corrections are vandalism.")] = False,
+    minutes: float = 7,
 ) -> None:
     pairs, general = ([pair[:2] for pair in Corpus(path, *DIRECTION)] for path in (domain, chat))
     Random(0).shuffle(pairs)
@@ -101,7 +104,7 @@ def main(
         for author in range(-len(VANDALS), 0):
             sent, passed = (sum(pair.author == author for pair in group) for group in (feedback, kept))
             print(f"Of {sent} corrections by the {VANDALS[author]} account, {passed} pass the filters.")
-    asyncio.run(run(feedback, {f"{len(unseen):,} unseen pairs": unseen, "Chat": general}))
+    asyncio.run(run(feedback, {f"{len(unseen):,} unseen pairs": unseen, "Chat": general}, minutes))
 
 
 if __name__ == "__main__":

@@ -1,26 +1,12 @@
-import dataclasses
-
 import pytest
 from msgspec.structs import replace
 
-from tests.training.toy import QUIET, UNSEEN, toy_corpus
+from tests.training.toy import UNSEEN, toy_corpus, train_toy
 from translator_core import Translator
+from translator_core.errors import ModelError
 from translator_core.network.presets import PRESETS
+from translator_core.pictures.heatmap import draw_heatmap
 from translator_core.runtime.folder import ModelFolder
-from translator_core.training import run
-from translator_core.training.job import Budget, Job
-
-
-def narrowed(preset):
-    """The same layers, narrow enough to learn in seconds."""
-    network = preset.network
-    narrow = replace(
-        network,
-        width=64,
-        feed_forward=min(network.feed_forward, 64),
-        attention_width=min(network.attention_width, 32),
-    )
-    return dataclasses.replace(preset, network=narrow, learning_rate=1e-2)
 
 
 @pytest.mark.parametrize(
@@ -28,7 +14,7 @@ def narrowed(preset):
     [
         ("small", "batch", 10),
         ("classic-word", "none", 20),
-        ("classic-char", "layer", 40),
+        ("classic-char", "layer", 60),
         ("word", "layer", 12),
         ("char", "layer", 12),
     ],
@@ -37,15 +23,20 @@ def test_each_preset_learns_a_toy_task_and_translates_it_compiled(
     tmp_path, monkeypatch, name, normalization, epochs
 ):
     monkeypatch.setenv("TANDEM_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setitem(PRESETS, name, narrowed(PRESETS[name]))
     out = tmp_path / "model"
-    run.train(toy_corpus(tmp_path), out, Job(name, normalization=normalization), Budget(epochs=epochs), QUIET)
+    train_toy(toy_corpus(tmp_path), out, name, epochs, normalization)
 
     assert ModelFolder.open(out).config.network.normalization == normalization
     translator = Translator(out)
     english, spanish = map(list, zip(*UNSEEN, strict=True))
     translations = translator.translate_many(english, "es", source="en")
     assert [each.text for each in translations] == spanish
+    drawn = translations[0].source_text, translations[0].text, *translations[0].alignments
+    if name == "classic-char":
+        with pytest.raises(ModelError, match="no attention"):
+            draw_heatmap(*drawn)
+    else:
+        assert draw_heatmap(*drawn).startswith(b"\x89PNG")
     if PRESETS[name].both_ways:
         assert [each.text for each in translator.translate_many(spanish, "en", source="es")] == english
 

@@ -46,7 +46,8 @@ def read_feedback(corpus: Corpus) -> list[Feedback]:
     """An operator's file as feedback. A row that names no direction goes from `source` to `target`."""
     forward = corpus.source, corpus.target
     pairs = (pair._replace(suits="forward") if pair.suits == "both" else pair for pair in corpus)
-    return [Feedback(*lesson) for lesson in lessons(pairs, forward, (forward, forward[::-1]))]
+    found = lessons(pairs, forward, (forward, forward[::-1]))
+    return [Feedback(lesson.source, lesson.target, lesson.direction) for lesson in found]
 
 
 def finetune(
@@ -110,7 +111,7 @@ def _general_lessons(
             console.print(f"{path.name}: {line}", markup=False)
         return found
 
-    return [Lesson(plain(source), plain(target), way) for source, target, way in read(replay)], read(check)
+    return [Lesson(plain(it.source), plain(it.target), it.direction) for it in read(replay)], read(check)
 
 
 def _split(
