@@ -130,7 +130,7 @@ def count_replies(tally, crowd, calls):
 def count_feedback(tally, crowd, file):
     with closing(sqlite3.connect(file)) as database:
         stored = database.execute(
-            "SELECT kind, translations.chat_id, request_id, correction"
+            "SELECT kind, translations.chat_id, request_id, feedback.correction"
             " FROM feedback JOIN translations ON translations.id = record_id"
         ).fetchall()
     rated = {(chat, message) for kind, chat, message, _ in stored if kind == "up"}
