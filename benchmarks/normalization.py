@@ -12,7 +12,7 @@ from PIL import Image
 from benchmarks.presets import Experiment, Language
 from translator_core.pictures.curves import Curve, draw_curves
 from translator_core.training.corpus import Corpus
-from translator_core.training.job import Job
+from translator_core.training.job import Budget, Job
 
 app = typer.Typer(help=__doc__)
 
@@ -83,10 +83,12 @@ def lenet(cifar: Path, plot: Path, epochs: int = 10) -> None:
 
 @app.command()
 def translator(
-    pairs: Path, test: Path, language: Language, models: Path, plot: Path, minutes: float = 2
+    pairs: Path, test: Path, language: Language, models: Path, plot: Path, epochs: float = 0.25
 ) -> None:
-    """Train `small` for equal time with each normalization."""
-    runs = {kind: (Job("small", normalization=kind), minutes) for kind in ("none", "batch", "layer")}
+    """Train `small` on equal data with each normalization."""
+    runs = {
+        kind: (Job("small", normalization=kind), Budget(epochs=epochs)) for kind in ("none", "batch", "layer")
+    }
     Experiment(Corpus(pairs, "en", language), test, models, plot).run(runs)
 
 
