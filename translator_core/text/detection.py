@@ -75,8 +75,11 @@ def choose(sentences: Sequence[Scores], head_starts: Scores) -> tuple[str, list[
 
 
 def is_mostly_latin(words: Sequence[str]) -> bool:
-    latin = sum(_LATIN.match(word) is not None for word in words)
-    return 2 * latin > len(words) or (latin >= 2 and 4 * latin >= len(words))
+    """Or has enough Latin words that the others are more likely a quotation or a name."""
+    latin = [word for word in words if _LATIN.match(word)]
+    if len(latin) == 1 and len(words) == 2:
+        return any(lexicon(code).is_common_word(latin[0]) for code in listed_languages())
+    return len(latin) == len(words) or (len(latin) >= 2 and 4 * len(latin) >= len(words))
 
 
 def _telling_words(text: str) -> list[str]:

@@ -4,7 +4,7 @@ import regex
 
 from translator_core.engine import Span
 from translator_core.text.conventions import conventions
-from translator_core.text.lexicon import lexicon
+from translator_core.text.lexicon import Lexicon, lexicon
 from translator_core.text.sentences import is_title
 
 _NAME = r"\p{Lu}(?:(?<=O)'\p{Lu})?\p{Ll}\pL*+(?:(?:-\p{Ll}{1,4})*+-\p{Lu}\pL++)*+"
@@ -62,9 +62,15 @@ def _starts_name(sentence: str, start: int, end: int, run_end: int, language: st
     if word in known.wordlike_names:
         after = _WORD_AFTER.match(sentence, end)
         is_subject = bool(after and after[1] in known.after_subject)
-        return not opens_clause or is_subject or (end < run_end and word not in ("Will", "May"))
+        return not opens_clause or is_subject or (end < run_end and not (word == "Will" and "?" in sentence))
+    surname = sentence[end:run_end].strip()
+    if _is_noun(surname, words) and not words.is_common_word(word) and not before.istitle():
+        return True
     if word not in words:
         return ("-" in word and not opens_clause) or not words.alphabet.issuperset(word.lower())
     alone = end == run_end and not before.istitle()
-    is_noun = words.is_common_word(word) and 1 < words.count(word) < _FUNCTION_WORD_COUNT
-    return alone and not opens_clause and is_noun and before not in ("of", "de", "d")
+    return alone and not opens_clause and _is_noun(word, words) and before not in ("of", "de", "d")
+
+
+def _is_noun(word: str, words: Lexicon) -> bool:
+    return words.is_common_word(word) and 1 < words.count(word) < _FUNCTION_WORD_COUNT

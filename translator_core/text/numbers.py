@@ -40,7 +40,9 @@ def numbers_differ(source: str, source_language: str, output: str, output_langua
     if not _DIGIT.search(said + heard):
         return False
     given, found = _values(said, source_language), _values(heard, output_language)
-    lost, added = given - found, found - given
+    lost, added = Counter(given) - Counter(found), Counter(found) - Counter(given)
+    if not lost and not added and _values(source, source_language) == given != found:
+        return True  # "car 11, seat 111" with its numbers swapped
     if lost.keys() & _values(source, source_language) or added.keys() & _values(output, output_language):
         return True
     # Numbers in words come and go in good translations ("both", "un"), but never turn into others.
@@ -69,11 +71,11 @@ def _in_digits(text: str, language: str, smallest: int = 0) -> str:
     return alpha2digit(text, language, smallest) if language in _SPELLED_LANGUAGES else text
 
 
-def _values(text: str, language: str) -> Counter[str]:
+def _values(text: str, language: str) -> list[str]:
     text = _AFTERNOON.sub(lambda time: f"{int(time[1]) % 12 + 12}:{time[2] or '00'}", text)
     text = _CLOCK.sub(lambda time: time[1] if time[2] == "00" else f"{time[1]}:{time[2]}", text)
     text = _MILLIONS.sub(lambda n: f"{float(n[1].replace(',', '.')) * int(n[2]):.0f}", text)
-    return Counter(_amounts(text, conventions(language).thousands))
+    return list(_amounts(text, conventions(language).thousands))
 
 
 def _amounts(text: str, thousands: str) -> Iterator[str]:
