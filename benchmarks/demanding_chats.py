@@ -1,4 +1,4 @@
-"""What a large glossary with many corrections costs its own chat, and a long message costs the others.
+"""What a large glossary or history costs its own chat, and what a long message costs the others.
 
 python -m benchmarks.demanding_chats chat.tsv
 """
@@ -16,10 +16,11 @@ from benchmarks.traffic import answer_time, new_bot, sentences, summary
 from bot.store import chats
 from bot.store.columns import new_id
 from bot.store.connection import open_engine, writing
-from bot.store.tables import CorrectedSentence, Feedback
+from bot.store.tables import CorrectedSentence, Feedback, Record
 
 TERMS = 10_000
 CORRECTIONS = 100_000
+HISTORY = 100_000
 PAUSE = 0.02
 
 
@@ -37,6 +38,23 @@ def add_corrections(home: Path, chat_id: int) -> None:
         sentence = session.scalars(select(CorrectedSentence)).one().values()
         rows = [sentence | {"id": each, "feedback_id": each, "digest": chance.randbytes(16)} for each in ids]
         connection.execute(CorrectedSentence.__table__.insert(), rows)
+
+
+def add_history(home: Path, chat_id: int) -> None:
+    with (
+        writing(open_engine(f"sqlite:///{home / 'tandem.db'}")) as connection,
+        Session(connection) as session,
+    ):
+        real = session.scalars(select(Record).where(Record.chat_id == chat_id)).one().values()
+        connection.execute(Record.__table__.insert(), [real | {"id": new_id()} for _ in range(HISTORY)])
+
+
+async def long_history(bot, texts):
+    person = bot.telegram.user()
+    await person.ask(texts[0])
+    await asyncio.to_thread(add_history, bot.home, person.id)
+    for command in ("/history", "/history zebra", "/stats"):
+        print(f"{command:<29}", summary([await answer_time(person, command) for _ in range(9)]))
 
 
 async def glossary_and_corrections(bot, texts):
@@ -82,6 +100,7 @@ async def run(texts):
             await glossary_and_corrections(bot, texts)
             for model in ("word", "char"):
                 await long_messages(bot, texts, model)
+            await long_history(bot, texts)
 
 
 def main(files: list[Path], count: int = 200):
