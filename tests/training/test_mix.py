@@ -53,6 +53,14 @@ def test_a_faulty_mix_is_refused_with_its_cause(tmp_path, part, cause):
         list(mix(tmp_path, part))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_mix_saved_on_windows_reads_the_same(tmp_path, encoding):
+    corpus = mix(tmp_path, '\n{path = "toy.tsv"}\n')
+    clean = list(corpus)
+    corpus.path.write_text(corpus.path.read_text(), encoding, newline="\r\n")
+    assert list(corpus) == clean
+
+
 @pytest.mark.parametrize(("machine_made", "tag"), [("fr", "<mt>"), ("en", "<bt>")])
 def test_a_machine_made_pair_is_tagged_by_the_side_that_the_machine_wrote(machine_made, tag):
     folder = ModelFolder.open("word")

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import msgspec
 
+from translator_core.tables import TableError, read_lines
 from translator_core.training.corpus import Corpus, CorpusError, Pair, Skipped, Suits
 from translator_core.training.drills import DRILLS
 from translator_core.training.examples import Lesson, lessons
@@ -40,9 +41,12 @@ class Mix(Corpus):
                     yield Pair(source, target, 0, suits, f"{index}.{copy}", part.machine_made)
 
     def _parts(self) -> list[Part]:
+        if self.target_path:
+            raise CorpusError(f"A mix names its own files, so leave out {self.target_path}.")
         try:
-            parts = msgspec.toml.decode(self.path.read_text("utf-8-sig"), type=_MixFile).corpus
-        except (OSError, ValueError, msgspec.MsgspecError) as error:
+            with self.path.open("rb") as file:
+                parts = msgspec.toml.decode("".join(read_lines(file)), type=_MixFile).corpus
+        except (OSError, TableError, msgspec.MsgspecError) as error:
             raise CorpusError(f"Cannot read {self.path}: {getattr(error, 'strerror', error)}") from None
         for part in parts:
             if part.drill not in (None, *DRILLS):
@@ -60,10 +64,8 @@ class Mix(Corpus):
         return found
 
     def _read_part(self, name: str, share: float, chance: Random) -> Iterator[Lesson]:
-        corpus, forward = (
-            Corpus(self.path.parent / name, self.source, self.target),
-            (self.source, self.target),
-        )
+        forward = self.source, self.target
+        corpus = Corpus(self.path.parent / name, *forward)
         drawn = (pair for pair in corpus if chance.random() < share)
         yield from lessons(drawn, forward, (forward, forward[::-1]))
         for reason, count in corpus.skipped.counts.items():
