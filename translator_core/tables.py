@@ -1,10 +1,10 @@
-"""Reads delimited text as people and spreadsheets save it."""
+"""Reads delimited text as people and spreadsheets save it, and writes it safely for them."""
 
 import csv
 import io
 import json
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO, NamedTuple
@@ -14,7 +14,8 @@ from translator_core.errors import TandemError
 LONGEST_LINE = 100_000
 SAMPLE_LINES = 500
 QUOTED = re.compile(r'"(?:[^"]|"")*+"')
-FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
+FORMULA = re.compile(r'^(?="*[=+@-])')  # a spreadsheet takes the quotes off a cell between tabs
+FORMULA_GUARD = re.compile(f"^'{FORMULA.pattern[1:]}")
 
 
 class TableError(TandemError):
@@ -53,6 +54,17 @@ def read_table(lines: Iterable[str]) -> Iterator[Row]:
             yield Row(line, cells)
 
 
+def write_csv(rows: Iterable[Iterable[str]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(guarded, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
+
+
+def guarded(cell: str) -> str:
+    """So that a spreadsheet does not run it as a formula. `read_table` takes the guard off."""
+    return FORMULA.sub("'", cell)
+
+
 def _separator(sample: list[str]) -> str:
     lines = [line for line in sample if line.strip() and not line.startswith(("#", "```"))]
     if 2 * sum("\t" in line.strip("\n") for line in lines) > len(lines):
@@ -88,13 +100,27 @@ def _unescape(cell: str) -> str:
 
 
 def _parse(lines: Iterable[str], separator: str) -> Iterator[Row]:
-    trimmed = (line.rstrip(" \n") + "\n" for line in lines)
-    reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
+    """A quote that never closes costs its own line only: the lines that it swallowed are read again."""
+    unread, again, taken = iter(lines), deque[str](), list[str]()
+
+    def take() -> str | None:
+        if (line := again.popleft() if again else next(unread, None)) is None:
+            return None
+        taken.append(line)
+        return line.rstrip(" \n") + "\n"
+
+    number = 1
     while True:
-        line = reader.line_num + 1
         try:
-            yield Row(line, next(reader) or [""])
-        except csv.Error:
-            yield Row(line, [])
-        except StopIteration:
+            for cells in csv.reader(
+                iter(take, None), delimiter=separator, skipinitialspace=True, strict=True
+            ):
+                yield Row(number, cells or [""])
+                number += len(taken)
+                taken.clear()
             return
+        except csv.Error:
+            yield Row(number, [])
+            number += 1
+            again.extendleft(reversed(taken[1:]))
+            taken.clear()

@@ -53,6 +53,12 @@ FORMS = {
     "labelled.txt": lines("fra\teng\t{fr}\t{en}"),
     "fra-eng.zip": zipped({"_about.txt": "Notes", "fra.txt": lines("{en}\t{fr}\t" + CREDIT)}),
     "opus.zip": zipped({"README": "Notes", "a.fr": lines("{fr}"), "a.en": lines("{en}")}),
+    "no-credits.fra-eng.zip": zipped({"fra-eng/_about.txt": "Notes", "fra-eng/fra.txt": TSV}),
+    "french-first.tsv": lines("{fr}\t{en}"),
+    "locales.csv": table(["fr_FR", "en-US"], flip=True),
+    "brackets.csv": table(["Target (French)", "English (US)"], flip=True),
+    "prefixed.csv": table(["translation.fr", "src_en"], flip=True),
+    "kaggle.csv": table(["French words/sentences", "English words/sentences"], flip=True),
     "packed.tsv.gz": gzip.compress(TSV.encode()),
     "packed.tsv.XZ": lzma.compress(TSV.encode()),
     "unicode.txt": table(delimiter="\t").encode("utf-16"),
@@ -77,9 +83,23 @@ def test_every_form_gives_the_same_pairs(tmp_path, name):
     assert pairs.skipped.report() == []
 
 
-def test_manythings_has_english_first_whatever_is_asked(tmp_path):
-    pairs = corpus(tmp_path, "fra-eng.zip", FORMS["fra-eng.zip"], "fr", "en")
+@pytest.mark.parametrize("languages", [("fr", "en"), ("fra", "eng")])
+@pytest.mark.parametrize("name", ["fra-eng.zip", "no-credits.fra-eng.zip", "titled.csv"])
+def test_the_other_direction_swaps_the_sides(tmp_path, name, languages):
+    pairs = corpus(tmp_path, name, FORMS[name], *languages)
     assert [(pair.target, pair.source) for pair in pairs] == PAIRS
+
+
+def test_the_name_gives_the_order_where_the_words_do_not(tmp_path):
+    assert [pair[:2] for pair in corpus(tmp_path, "a.fr-en.tsv", "Tom !\tTom!\n")] == [("Tom!", "Tom !")]
+
+
+def test_aligned_files_may_be_zipped_and_in_either_order(tmp_path):
+    english, french = tmp_path / "a.fr-en.en.zip", tmp_path / "a.fr-en.fr.zip"
+    english.write_bytes(zipped({"a": lines("{en}")}))
+    french.write_bytes(zipped({"a": lines("{fr}")}))
+    for first, second in ((english, french), (french, english)):
+        assert [pair[:2] for pair in Corpus(first, "en", "fr", second)] == PAIRS
 
 
 def test_aligned_files_must_be_equally_long(tmp_path):
@@ -106,6 +126,27 @@ def test_unusable_rows_are_reported_by_line(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("header", ["en,fr\n", "\n"])
+def test_a_badly_quoted_row_costs_only_itself(tmp_path, header):
+    rows = 'Yes.,Oui.\n"Go.,Va.\nNo.,Non.\nWell, then.,Alors.\nStop.,"Arrête,\ntoi."\n"Hi.,Salut.\n'
+    pairs = corpus(tmp_path, "a.csv", header + rows + "Why?,Pourquoi ?\n" * 3)
+    assert [(pair.line, pair.source) for pair in pairs][:4] == [
+        (2, "Yes."),
+        (4, "No."),
+        (6, "Stop."),
+        (9, "Why?"),
+    ]
+    assert pairs.skipped.report() == [
+        "Skipped 2 rows (a quote is not closed): lines 3, 8",
+        "Skipped 1 row (too many columns; a cell needs quotes): line 5",
+    ]
+
+
+def test_a_long_run_of_digits_is_read(tmp_path):
+    digits = "1" * 20_000
+    assert next(iter(corpus(tmp_path, "a.tsv", f"{digits} cats\t{digits} chats\n"))).target.endswith("chats")
+
+
 def test_a_stray_quote_between_tabs_swallows_nothing(tmp_path):
     pairs = corpus(tmp_path, "a.tsv", '"Go.\tVa.\nYes.\tOui.\nNo."\tNon.\n"Hi."\t"Salut."\n')
     assert [pair.source for pair in pairs] == ['"Go.', "Yes.", 'No."', '"Hi."']
@@ -122,6 +163,7 @@ def test_a_stray_quote_between_tabs_swallows_nothing(tmp_path):
         ("keys.jsonl", json_lines(lambda en, fr: {"a": en, "b": fr}), "no keys en and fr"),
         ("cut.tsv.gz", gzip.compress(TSV.encode())[:30], "Cannot read"),
         ("two.zip", zipped({"a.tsv": TSV, "b.tsv": TSV}), "2 data files"),
+        ("sentences.csv", "1\teng\tGo.\n2\tfra\tVa !\n3\tdeu\tGeh!\n", "not pairs"),
         ("endless.tsv", "a" * 200_000, "line of over"),
     ],
     ids=lambda value: str(value)[:12],

@@ -14,11 +14,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from statistics import mode
+from typing import IO, Any, Literal, NamedTuple
 
 from translator_core.errors import TandemError
 from translator_core.tables import SAMPLE_LINES, Row, TableError, read_lines, read_table
-from translator_core.training.columns import Columns, guessed_columns, named_columns
+from translator_core.training.columns import Columns, guessed_columns, named_columns, names_backwards
 
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 ARCHIVE_NOTES = ("_", ".", "readme", "license")
@@ -96,13 +97,22 @@ class Corpus:
 
     def _open(self, files: ExitStack) -> list[Iterator[str]]:
         """The lines of one table, or of two aligned texts."""
-        if self.path.suffix.lower() == ".zip":
-            archive = files.enter_context(zipfile.ZipFile(self.path))
-            opened = [archive.open(member) for member in self._members(archive)]
-        else:
-            paths = filter(None, (self.path, self.target_path))
-            opened = [files.enter_context(OPENERS.get(p.suffix.lower(), open)(p, "rb")) for p in paths]
+        paths = list(filter(None, (self.path, self.target_path)))
+        if names_backwards(" ".join(map(_language_ending, paths)), self.source, self.target):
+            paths.reverse()
+        opened = [file for path in paths for file in self._unpack(path, files)]
+        if len(opened) > 2:
+            raise TableError("One zip holds both languages, so name only that.")
         return [read_lines(file, errors="replace") for file in opened]
+
+    def _unpack(self, path: Path, files: ExitStack) -> list[IO[bytes]]:
+        if path.suffix.lower() != ".zip":
+            return [files.enter_context(OPENERS.get(path.suffix.lower(), open)(path, "rb"))]
+        archive = files.enter_context(zipfile.ZipFile(path))
+        try:
+            return [archive.open(member) for member in self._members(archive)]
+        except NotImplementedError as error:
+            raise TableError(f"{error}. Unpack it first.") from None
 
     def _members(self, archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
         members = [
@@ -127,23 +137,27 @@ class Corpus:
             raise TableError("It is one JSON array. Save it as JSON Lines, with one pair on each line.")
         if any(_record(_json_value(line)) for line in head):
             return self._from_json(chain(head, lines))
-        return self._from_table(read_table(chain(head, lines)))
+        return self._from_table(read_table(chain(head, lines)), tabbed="\t" in "".join(head))
 
-    def _from_table(self, rows: Iterator[Row]) -> Iterator[Pair]:
+    def _from_table(self, rows: Iterator[Row], tabbed: bool) -> Iterator[Pair]:
         sample = list(islice(rows, SAMPLE_LINES))
         for index, row in enumerate(sample[:HEADER_ROWS]):
             # Language codes that label every row are no header.
             is_label = sum(other.cells[:2] == row.cells[:2] for other in sample[:HEADER_ROWS]) > 1
             if not is_label and (columns := named_columns(row.cells, self.source, self.target)):
+                width = len(row.cells)
                 del sample[: index + 1]
                 break
         else:
-            columns = self._guess([row.cells for row in sample])
+            width = mode([len(row.cells) for row in sample if len(row.cells) > 1] or [2])
+            columns = self._guess([row.cells for row in sample if tabbed or not any(row.cells[width:])])
         for row in chain(sample, rows):
-            if row.cells:
-                yield from self._pick(row, columns)
-            else:
+            if not row.cells:
                 self.skipped.add(row.line, "a quote is not closed")
+            elif any(row.cells[width:]) and not tabbed:  # a sentence's own comma has split it
+                self.skipped.add(row.line, "too many columns; a cell needs quotes")
+            else:
+                yield from self._pick(row, columns)
 
     def _from_json(self, lines: Iterator[str]) -> Iterator[Pair]:
         keys, columns = None, None
@@ -196,6 +210,11 @@ class Corpus:
         else:
             return True
         return False
+
+
+def _language_ending(path: Path) -> str:
+    """`fr` for `europarl.fr-en.fr.gz`."""
+    return next((it for it in reversed(path.suffixes) if it.lower() not in (*OPENERS, ".zip", ".txt")), "")
 
 
 def _aligned(source_lines: Iterator[str], target_lines: Iterator[str]) -> Iterator[Pair]:
