@@ -93,9 +93,23 @@ def test_the_best_check_is_kept_and_stale_ones_are_counted():
     [
         (PAIRS[:5] * 10, Job(), "needs 20 different pairs or more, and .* has 5"),
         ([(f"{'word ' * 200}{n}", "largo") for n in range(30)], Job(), "too alike"),
+        (
+            [(f"{'long ' * 50}{n}", f"largo {n}") for n in range(500)],
+            Job("classic-char"),
+            "0 usable.*too long",
+        ),
         (PAIRS, Job(init="word"), "no vocabulary for en and es"),
     ],
 )
 def test_what_cannot_be_trained_is_refused_with_the_cause(tmp_path, pairs, job, message):
     with pytest.raises(TrainingError, match=message):
         run.train(toy_corpus(tmp_path, pairs), tmp_path / "model", job, Budget(), QUIET)
+    assert not any((tmp_path / "model").iterdir())
+
+
+def test_a_folder_of_the_users_own_is_left_alone(tmp_path):
+    (own := tmp_path / "training" / "pairs").mkdir(parents=True)
+    corpus = toy_corpus(own)
+    with pytest.raises(TrainingError, match="not empty"):
+        run.train(corpus, tmp_path, Job(), Budget(), QUIET)
+    assert list(own.iterdir()) == [corpus.path]

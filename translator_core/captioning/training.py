@@ -83,7 +83,9 @@ class _Album:
         """For training, and for validation."""
         found = extract(self._photos, ImageEncoder(IMAGE_ENCODER), self._report)
         found.sort(key=lambda it: it.path.name)  # by digest, which shuffles them
-        held = [it for it in found if it.photo.split == "dev"] or found[: max(1, len(found) // 20)]
+        held = [it for it in found if it.photo.split == "dev"]
+        if len(held) in (0, len(found)):  # COCO's val2017, say, may be all that there is
+            held = found[: max(1, len(found) // 20)]
         copies = {it.path for it in held}
         training = [it for it in found if it.path not in copies]
         if len(training) < FEWEST_PHOTOS:

@@ -45,12 +45,12 @@ def prepare(corpus: Corpus, job: Job, shards: Shards, say: Callable[[str], None]
     room = start.config.max_tokens if start else preset.max_tokens
     lengths = _drop_long(shards, vocabulary, room, corpus)
     pairs, tokens = lengths.total(), sum(length * count for length, count in lengths.items())
+    held_out = [pair for pair in held_out if _length(pair, vocabulary) <= room]
     _require_enough(pairs + len(held_out), corpus)
 
-    config = start.config if start else _configure(job, preset, forward, vocabulary, max(lengths))
+    config = start.config if start else _configure(job, preset, forward, vocabulary, max(lengths, default=0))
     if job.placeholders is not None:
         config = replace(config, placeholders=job.placeholders)
-    held_out = [pair for pair in held_out if _length(pair, vocabulary) <= room]
     validation = list(lessons(held_out, forward, config.directions))
     epoch = sum(1 for _ in lessons(shards.shuffled(Random(0)), forward, config.directions))
     if not (validation and epoch):
@@ -89,7 +89,9 @@ def _cleaned(corpus: Corpus) -> Iterator[Pair]:
 
 def _require_enough(pairs: int, corpus: Corpus) -> None:
     if pairs < FEWEST_PAIRS:
-        problem = f"Training needs {FEWEST_PAIRS} different pairs or more, and {corpus.path} has {pairs}"
+        problem = (
+            f"Training needs {FEWEST_PAIRS} different pairs or more, and {corpus.path} has {pairs} usable"
+        )
         raise TrainingError(". ".join([problem, *corpus.skipped.report()]) + ".")
 
 

@@ -67,9 +67,7 @@ def carry_out(
                 f"{out} holds an unfinished run with other options or data ({setup.corpus}). "
                 "Repeat its command to resume it, or choose another --out."
             )
-        history = new_run(setup, vocabulary, workspace, report).finish(budget)
-    workspace.remove()
-    return history
+        return new_run(setup, vocabulary, workspace, report).finish(budget)
 
 
 class Run(ABC):

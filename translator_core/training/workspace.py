@@ -24,21 +24,32 @@ class Workspace:
         self._setup, self._vocabulary, self._checkpoint, self._lock = (
             self._folder / name for name in ("setup.json", "vocabulary.spm", "checkpoint.safetensors", "lock")
         )
+        self._mark = self._folder / "unfinished-run"  # a user may have a `training` folder too
         self.shards = Shards(self._folder / "pairs")
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
-        """Refuses a folder that holds anything but an unfinished run, or that another process trains in."""
-        if self.out.exists() and any(self.out.iterdir()) and not self.shards.folder.is_dir():
+        """Refuses a folder that holds anything but an unfinished run, or that another process trains in.
+
+        The run's files go when it ends, or if it fails before there is anything to resume.
+        """
+        if self.out.exists() and any(self.out.iterdir()) and not self._mark.exists():
             raise TrainingError(
                 f"{self.out} is not empty. Choose another --out; --init continues from a model."
             )
-        self.shards.folder.mkdir(parents=True, exist_ok=True)
+        self._folder.mkdir(parents=True, exist_ok=True)
+        self._mark.touch()
         try:
             with FileLock(self._lock, blocking=False):
                 yield
         except Timeout:
             raise TrainingError(f"Another run is training in {self.out}.") from None
+        except BaseException:
+            if not self._setup.exists():
+                shutil.rmtree(self._folder)
+            raise
+        self._mark.unlink()  # first, or a kill could leave a finished model looking like a new run
+        shutil.rmtree(self._folder)
 
     def save_setup(self, setup: Setup, vocabulary: Vocabulary) -> None:
         _write(self._vocabulary, vocabulary.serialized)
@@ -68,9 +79,6 @@ class Workspace:
         with self._reading():
             found = [load_file(path) for path in self._folder.glob("recent*.safetensors")]
         return {name: np.mean([weights[name] for weights in found], axis=0) for name in found[0]}, len(found)
-
-    def remove(self) -> None:
-        shutil.rmtree(self._folder)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
