@@ -3,9 +3,9 @@
 import os
 import re
 import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import groupby
 from pathlib import Path
 
 import msgspec
@@ -79,13 +79,19 @@ def installing(name: str) -> Iterator[Path]:
         raise ModelError(f"'{name}' cannot name a model: use letters, digits, dots and dashes.")
     if name in bundled_names() + installed_names():
         raise ModelError(f"There is already a model '{name}': remove it, or give another --name.")
+    from filelock import FileLock
+
     _make_shelf()
-    with tempfile.TemporaryDirectory(prefix=".", dir=_shelf()) as scratch:
-        (draft := Path(scratch) / name).mkdir()
-        yield draft
-        if isinstance(folder := open_model(draft), ModelFolder):
-            cache.compiled(folder)  # now, rather than while a chat waits
-        draft.rename(_shelf() / name)
+    with FileLock(home() / "models.lock"):
+        _clear_drafts()  # of a run that was killed
+        try:
+            (draft := _drafts() / name).mkdir(parents=True)
+            yield draft
+            if isinstance(folder := open_model(draft), ModelFolder):
+                cache.compiled(folder)  # now, rather than while a chat waits
+            draft.rename(_shelf() / name)
+        finally:
+            _clear_drafts()
 
 
 def add(name: str) -> None:
@@ -118,10 +124,26 @@ def remove(name: str) -> None:
     if name == chosen.active:
         raise ModelError(f"'{name}' is active: first roll back, or use another model.")
     used, added = (tuple(other for other in names if other != name) for names in (chosen.used, chosen.added))
-    _save(Selection(used=used, added=added))
+    # Without it, one model may follow itself, and a rollback would change nothing.
+    _save(Selection(used=tuple(other for other, _ in groupby(used)), added=added))
+    _delete(_shelf() / name)
+
+
+def _delete(path: Path) -> None:
+    """With its compiled graphs: a fine-tuned model may have memorised people's text."""
     with suppress(ModelError):  # a damaged model must be removable too
-        cache.discard(ModelFolder.open(_shelf() / name))
-    shutil.rmtree(_shelf() / name)
+        cache.discard(ModelFolder.open(path))
+    shutil.rmtree(path)
+
+
+def _drafts() -> Path:
+    return _shelf() / ".drafts"
+
+
+def _clear_drafts() -> None:
+    for draft in list(_drafts().glob("*")):
+        _delete(draft)
+    shutil.rmtree(_drafts(), ignore_errors=True)
 
 
 def _shelf() -> Path:

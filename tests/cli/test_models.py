@@ -44,6 +44,23 @@ def test_a_failed_installation_leaves_nothing(tandem, tandem_home, tmp_path):
     assert list((tandem_home / "models").iterdir()) == []
 
 
+def test_the_draft_of_a_killed_run_is_deleted_by_the_next(tandem_home):
+    (tandem_home / "models" / ".drafts" / "tuned").mkdir(parents=True)
+    with pytest.raises(KeyboardInterrupt), catalogue.installing("next") as draft:
+        assert list(draft.parent.iterdir()) == [draft]
+        raise KeyboardInterrupt
+    assert list((tandem_home / "models").iterdir()) == []
+
+
+def test_a_rollback_changes_the_model_after_a_removal(tandem_home):
+    (tandem_home / "models").mkdir(parents=True)
+    copy_of("char", tandem_home / "models" / "mine", max_tokens=99)
+    for name in ("char", "mine", "char"):
+        catalogue.use(name)
+    catalogue.remove("mine")
+    assert catalogue.rollback() == "word"
+
+
 def test_the_least_recently_used_model_leaves_when_the_budget_is_spent(monkeypatch, tmp_path):
     first, second, third = (catalogue.open_model(copy_of("char", tmp_path / name)) for name in "abc")
     monkeypatch.setenv("TANDEM_MODEL_MEMORY_MB", "50")  # two of these

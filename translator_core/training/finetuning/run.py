@@ -10,7 +10,6 @@ from rich.progress import Progress
 from rich.table import Table
 
 from translator_core import catalogue
-from translator_core.runtime import cache
 from translator_core.runtime.folder import ModelFolder, bundled_names
 from translator_core.runtime.vocabulary import PLACEHOLDERS
 from translator_core.text.cleaning import plain
@@ -73,7 +72,7 @@ def finetune(
         weights = learn(model, new, old, minutes, lambda done: bar.update(task, completed=done))
     name = f"tuned-{datetime.now(UTC):%Y%m%d-%H%M%S}"
     with catalogue.installing(name) as draft:
-        candidate = ModelFolder.write(draft, model.config, model.vocabulary, weights)
+        ModelFolder.write(draft, model.config, model.vocabulary, weights)
         after = Marks.of(Translator(draft), held_out, general)
         console.print(_comparison(before, after))
         changed = (
@@ -82,7 +81,6 @@ def finetune(
             else None
         )
         if reason := objection(before, after) or changed:
-            cache.discard(candidate)  # it may have memorised people's text
             raise NotPromotedError(f"The candidate is not promoted: {reason}.")
     catalogue.use(name)
     console.print(f"Promoted {name}. `tandem models rollback` returns to {chosen.active}.", highlight=False)
