@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from bot.store.columns import new_id
 from bot.store.tables import CorrectedSentence, Feedback, FeedbackKind, Record
 from bot.styled import Styled
-from translator_core import Correction
+from translator_core import Correction, split_correction
 
 _SENTENCE = (
     select(CorrectedSentence.source, CorrectedSentence.target)
@@ -28,7 +28,10 @@ def rate(session: Session, record: Record, person_id: int, kind: FeedbackKind) -
         Feedback.kind != "correction",
     )
     session.execute(delete(Feedback).where(*earlier))
-    session.add(_about(record, person_id, kind, None))
+    row = _about(record, person_id, kind, None)
+    if record.correction is None and _repeats_a_correction(session, record):
+        row.output = None  # The corrector's words must not reach training as somebody else's 👍.
+    session.add(row)
 
 
 def correct(session: Session, record: Record, person_id: int, text: Styled) -> int:
@@ -90,6 +93,14 @@ def of_photo(session: Session, chat_id: int, digest: str) -> dict[str, str]:
 def count_by_kind(session: Session, chat_id: int) -> Counter[str]:
     query = select(Feedback.kind, func.count()).where(Feedback.chat_id == chat_id).group_by(Feedback.kind)
     return Counter(dict(session.execute(query).all()))
+
+
+def _repeats_a_correction(session: Session, record: Record) -> bool:
+    if not (record.source and record.output):
+        return False
+    source = record.source
+    sentences = split_correction(source.text, record.output.text, record.target_language, source.styles)
+    return any(corrected_sentence(session, record.chat_id, it.key) for it in sentences)
 
 
 def _corrections(chat_id: int) -> Select[Feedback]:

@@ -1,5 +1,6 @@
 import csv
 import json
+from functools import partial
 
 import pytest
 from sqlalchemy.orm import Session
@@ -57,6 +58,24 @@ def test_only_consented_corrections_and_likes_are_trained_on(session):
     assert training_pairs(session) == pairs[1:]
     chats.change_person(session, AGREES, consents=False)
     assert not training_pairs(session)
+
+
+def test_a_like_does_not_bring_in_a_correction_that_the_chat_remembered(session, translator):
+    def said(text):
+        origin = history.Origin(chat_id=-9, author_id=AGREES, requester_id=AGREES)
+        remembered = partial(feedback.corrected_sentence, session, -9)
+        record = history.new_record(origin, Styled(text), translator.translate(text, corrections=remembered))
+        records.add(session, [record], keep_text=True)
+        return record
+
+    before = training_pairs(session)
+    corrections.correct(session, said("The door is open."), REFUSES, Styled("La lourde est ouverte."))
+    later = said("Come in. The door is open!")
+    assert "lourde" in later.output.text
+    feedback.rate(session, later, AGREES, "up")
+    assert training_pairs(session) == before
+    privacy.forget(session, REFUSES)
+    assert training_pairs(session) == before
 
 
 def test_the_operator_reviews(session):
