@@ -39,3 +39,9 @@ def test_pieces_cover_their_text(name):
     spans = vocabulary.source_spans(text)
     assert "".join(text[start:end] for start, end in dict.fromkeys(spans)) == text.replace(" ", "")
     assert vocabulary.target_spans(vocabulary.encode(text), text) == spans
+
+
+def test_whoever_can_read_a_written_config_can_read_its_weights(tmp_path):
+    char = ModelFolder.open("char")
+    ModelFolder.write(tmp_path, char.config, char.vocabulary, char.weights())
+    assert len({path.stat().st_mode for path in tmp_path.iterdir()}) == 1

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from translator_core.errors import ModelError
 from translator_core.runtime.config import FORMAT, ModelConfig
@@ -71,7 +71,7 @@ class ModelFolder:
     ) -> Self:
         """Stores matrices as int8, which is how they will run. Each file is replaced in one step."""
         path.mkdir(parents=True, exist_ok=True)
-        save_file(_quantize(weights), path / f"{WEIGHTS}.new")
+        (path / f"{WEIGHTS}.new").write_bytes(save(_quantize(weights)))  # `save_file` ignores the umask
         (path / f"{VOCABULARY}.new").write_bytes(vocabulary.serialized)
         (path / f"{CONFIG}.new").write_bytes(msgspec.json.format(msgspec.json.encode(config)) + b"\n")
         for name in (WEIGHTS, VOCABULARY, CONFIG):
