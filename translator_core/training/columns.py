@@ -131,7 +131,7 @@ def _language_codes(source: str, target: str) -> dict[str, str]:
     codes = dict(get_global("language_aliases"))
     for language in filter(localedata.exists, ("en", _usual_code(source), _usual_code(target))):
         codes |= {name.casefold(): code for code, name in Locale.parse(language).languages.items()}
-    codes |= {code: code for code in Locale("en").languages}
+    codes |= {code: code for code in map(str, Locale("en").languages)}
     # If the user says `eng`, then `en` and `English` mean that too.
     own = {codes.get(code, code): code for code in (source, target)}
     return {name: own.get(code, code) for name, code in codes.items()} | {source: source, target: target}
