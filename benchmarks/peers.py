@@ -1,10 +1,9 @@
 """The systems that speed.py times. Each lives in a process of its own, and imports only what it needs."""
 
-from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-BATCH_SIZE = 64
+BATCH_SIZE = 128  # hypotheses
 
 
 class Job(NamedTuple):
@@ -26,7 +25,7 @@ class Tandem:
 
 
 class OpusShape:
-    """Random weights, made to read and write exactly as many tokens as Tandem does."""
+    """Random weights, made to read and write as many tokens as Tandem does."""
 
     def __init__(self, beam: int, folder: str) -> None:
         import ctranslate2
@@ -34,16 +33,13 @@ class OpusShape:
         self.beam, self.model = beam, ctranslate2.Translator(folder, compute_type="int8", intra_threads=1)
 
     def translate(self, jobs: list[Job]) -> None:
-        by_length = defaultdict(list)  # the forced length is a setting of the whole batch
-        for job in jobs:
-            by_length[job.target_tokens].append(["7"] * job.source_tokens)
-        for length, sources in by_length.items():
+        # The forced length is a setting of the whole batch, so full batches get their mean length.
+        jobs, size = sorted(jobs, key=lambda job: job.source_tokens), BATCH_SIZE // self.beam
+        for batch in (jobs[first : first + size] for first in range(0, len(jobs), size)):
+            length = round(sum(job.target_tokens for job in batch) / len(batch))
+            sources = [["7"] * job.source_tokens for job in batch]
             self.model.translate_batch(
-                sources,
-                beam_size=self.beam,
-                max_batch_size=BATCH_SIZE // self.beam,
-                min_decoding_length=length,
-                max_decoding_length=length,
+                sources, beam_size=self.beam, min_decoding_length=length, max_decoding_length=length
             )
 
 

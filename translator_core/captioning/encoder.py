@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from translator_core.runtime.cache import compiled_encoder
-from translator_core.runtime.graphs import Floats, Graph
+from translator_core.runtime.litert import Floats, Graph
 
 POOLING = 2  # a patch of the grid is the mean of this many of the encoder's, each way
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from translator_core.errors import ModelError
 from translator_core.runtime.folder import ModelFolder
-from translator_core.runtime.graphs import Floats
+from translator_core.runtime.litert import Floats
 
 MOST_SCENES = 6000
 NEIGHBOURS = 5  # one lookalike does not teach the words for a scene

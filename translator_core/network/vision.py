@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from translator_core.errors import ModelError, TandemError
-from translator_core.runtime.graphs import Graph
+from translator_core.runtime.litert import Graph
 
 SIDE = 224
 MEAN, DEVIATION = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])  # ImageNet's

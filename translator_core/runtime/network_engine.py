@@ -13,8 +13,8 @@ from translator_core.runtime.graphs import CompiledNetwork
 from translator_core.runtime.search import Found, search
 from translator_core.runtime.vocabulary import END, PAD, PLACEHOLDERS
 
-BATCH_TOKENS = 1024  # padded source tokens over all hypotheses; more costs memory and gains no speed
-BATCH_ROWS = 64  # hypotheses
+BATCH_TOKENS = 640  # padded source tokens over all hypotheses; more costs memory and gains no speed
+BATCH_ROWS = 48  # hypotheses
 EVENNESS = 0.6  # the shortest source over the longest
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from translator_core.runtime.graphs import Decoding, Floats, Ids
+from translator_core.runtime.graphs import Decoding, Ids
+from translator_core.runtime.litert import Floats
 from translator_core.runtime.vocabulary import END, START
 
 LENGTH_PENALTY = 1.0  # hypotheses are ranked by log-probability / length ** this
