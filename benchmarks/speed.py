@@ -113,9 +113,7 @@ def main() -> None:
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     opus, t5 = map(str, prepare_peers())
     systems = {"Tandem": (Tandem, "word"), "OPUS-MT shape": (OpusShape, opus), "t5-small": (T5Small, t5)}
-    print(
-        "| Beam | System | One sentence | Tokens a second | Peak memory | Tandem against it |"
-    )
+    print("| Beam | System | One sentence | Tokens a second | Peak memory | Tandem against it |")
     print("|---|---|---|---|---|---|")
     for beam in (1, 4):
         compare(systems, make_jobs(texts, beam), beam)

@@ -26,7 +26,7 @@ class ImageEncoder:
         """[rows, width]: a summary of the whole photo, and then each patch of a square grid, row by row."""
         # Squeezed, not cropped: nothing at the edges is lost.
         square = photo.resize((self._pixels, self._pixels), Image.Resampling.BICUBIC)
-        self._graph.run([np.divide(square, 255, dtype=np.float32)[None]])
+        self._graph.run([np.asarray(square, np.float32)[None] / np.float32(255)])
         summary, patches = np.split(self._graph.copies()[0], [1])
         pooled = patches.reshape(self._side, POOLING, self._side, POOLING, -1).mean(axis=(1, 3))
         return np.concatenate([summary, pooled.reshape(-1, self.width)])
