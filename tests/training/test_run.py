@@ -51,6 +51,7 @@ def test_a_run_survives_a_kill_and_ctrl_c_and_ends_as_a_model(tmp_path, capsys):
             run.train(corpus, out, job, Budget(epochs=1), QUIET)
         second.send_signal(signal.SIGINT)
         stopped = int(read_until(second, r"Stopped at step (\d+)")[1])
+        second.stdout.read()  # closing the pipe under its last line would change its status
     assert second.returncode == 130
 
     with pytest.raises(TrainingError, match="other options"):
