@@ -20,7 +20,7 @@ def test_the_light_falls_where_the_word_looked():
     tile = (red - green)[GAP : GAP + side * 3 // 4 - GAP, side + GAP // 2 : -GAP]
     row, column = np.unravel_index(tile.argmax(), tile.shape)
     assert (row * 8 // tile.shape[0], column * 8 // tile.shape[1]) == (1, 6)
-    assert tile.max() > 4 * tile[-GAP, GAP]
+    assert tile.max() > 3 * tile[-GAP, GAP]
 
 
 @pytest.mark.parametrize("size", [(1, 1), (5000, 1), (1, 5000)])

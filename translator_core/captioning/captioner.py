@@ -16,11 +16,12 @@ from translator_core.captioning.sentences import as_sentence
 from translator_core.errors import ModelError
 from translator_core.runtime.cache import compiled
 from translator_core.runtime.folder import ModelFolder
-from translator_core.runtime.graphs import CompiledNetwork, Floats
+from translator_core.runtime.graphs import CompiledNetwork
+from translator_core.runtime.litert import Floats
 from translator_core.runtime.search import Found, search
 
 BUNDLED = Path(__file__).with_name("flickr8k")
-BEAM = 5
+BEAM = 8
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ LONGEST_SHAPE = 2.0  # a narrower photo is stretched, or nothing would show
 GAP = 12
 LABEL_HEIGHT = 46
 SHADE = 0.2  # the brightness where the decoder did not look
+GLOW, GLOW_SHARE = (255, 240, 190), 0.2  # without it, light on a dark coat would not show
 INK = (12, 30, 70)
 
 
@@ -25,7 +26,8 @@ def draw_overlay(photo: Image.Image, words: Sequence[str], attention: NDArray[np
     width = (SHEET_WIDTH - GAP) // across - GAP
     plain = photo.resize((width, round(width / shape)), Image.Resampling.BICUBIC)
     shaded = plain.point(lambda level: level * SHADE)
-    tiles = [plain, *(Image.composite(plain, shaded, _light(grid, plain.size)) for grid in attention)]
+    lit = Image.blend(plain, Image.new("RGB", plain.size, GLOW), GLOW_SHARE)
+    tiles = [plain, *(Image.composite(lit, shaded, _light(grid, plain.size)) for grid in attention)]
     pitch = plain.height + LABEL_HEIGHT + GAP
     sheet = Image.new("RGB", (SHEET_WIDTH, math.ceil(len(tiles) / across) * pitch + GAP), "white")
     pen = ImageDraw.Draw(sheet)
