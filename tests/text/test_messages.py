@@ -50,6 +50,20 @@ def test_the_kinds_of_fault_that_users_report(translator, shared):
         ("M. Lapin habite à La Rochelle.", "en", r"Lapin lives .*La Rochelle"),
         ("Nguyễn is in London.", "fr", r"Nguyễn .*Londres"),
         ("ouiiiiii", "en", r"^ye(s|ah)$"),
+        ("ouiiiiii trop bien !!!", "en", r"^ye(s|ah), .*!!!$"),
+        ("ouiii mdrrrr", "en", r"^ye(s|ah),? lol$"),
+        ("non non non pas ça", "en", r"^no no no not"),
+        ("Joyeux anniversaire Rose 🎂🎉 gros bisous", "en", r"^Happy birthday, Rose 🎂🎉 [a-z]"),
+        ("THE USA AND NASA agreed", "fr", r"(USA|ÉTATS-UNIS) ET LA NASA"),
+        ("Are you coming? OK?", "fr", r"\? (D'accord|OK) \?$"),
+        ("OK. I AM COMING.", "fr", r"^[^a-z]+$"),
+        ("It's approx. 3 km. Take bus no. 12.", "fr", r"environ 3 km\..*bus n[°o] 12"),
+        ("on se voit à 20h", "en", r"at (8(:00)? ?pm|20:00)"),
+        ("mrc bcp", "en", r"^thank"),
+        ("Brb gotta feed the cat", "fr", r"^Je reviens"),
+        ("pain", "en", r"^bread$"),
+        ("zigouigoui", "en", r"^zigouigoui$"),
+        ("pamplemousse", "en", r"^grapefruit$"),
         ("thank you thank you thank you!", "fr", r"^merci merci merci !$"),
         ("omg asdkfjasldkf that's so funny", "fr", r" asdkfjasldkf.*drôle"),
         ("This is REALLY important for NASA.", "fr", r"(VRAIMENT|TRÈS) important.*NASA"),
@@ -107,6 +121,7 @@ def test_a_sentence_past_the_models_limit_loses_no_clause(translator):
         ("qwe rty uiop", Outcome.NOTHING_TO_TRANSLATE, "en"),
         ("Je suis déjà à la maison.", Outcome.ALREADY_IN_TARGET, "fr"),
         ("Hola, ¿cómo estás hoy?", Outcome.OTHER_LANGUAGE, "es"),
+        ("Ciao bella, come stai?", Outcome.OTHER_LANGUAGE, "it"),
         ("Wie geht es dir?", Outcome.OTHER_LANGUAGE, "de"),
         ("Привет, как дела?", Outcome.OTHER_LANGUAGE, "ru"),
     ],
@@ -122,6 +137,7 @@ def test_a_hint_settles_shared_words_and_nothing_else(translator):
         assert [translator.detect(word, hint) for hint in ("en", "fr")] == ["en", "fr"]
     assert translator.detect("see you tomorrow", "fr") == "en"
     assert translator.detect("你好", "fr") == "zh"
+    assert [translator.detect(word) for word in ("ciao", "hola", "heel")] == ["it", "es", "en"]
     assert translator.detect("👍") is None
 
 

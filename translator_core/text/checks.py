@@ -35,6 +35,7 @@ _STRETCH = regex.compile(r"(\pL{1,5}?)\1\1")
 _WIDE = regex.compile(r"[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]")
 _IGNORED_CHARACTERS = 22
 _IGNORED_WEIGHT = 0.25
+_UNSURE = -0.6
 
 
 def faults(draft: Draft, hypothesis: Hypothesis) -> Fault:
@@ -57,7 +58,9 @@ def faults(draft: Draft, hypothesis: Hypothesis) -> Fault:
     if 2 * _length(output) + 12 < _length(source) or _ignores_a_clause(hypothesis.attention):
         found |= Fault.OMISSION
     if _coins_a_word(hypothesis, source, piece.target):
-        found |= Fault.DOUBT
+        # With no context to go by, a model that is unsure of a word makes one up.
+        is_guess = hypothesis.score < _UNSURE and len(WORD.findall(source)) == 1
+        found |= Fault.INVENTION if is_guess else Fault.DOUBT
     return found
 
 
@@ -66,11 +69,12 @@ def _coins_a_word(hypothesis: Hypothesis, source: str, language: str) -> bool:
     words = lexicon(language)
     if not words or not hypothesis.attention:
         return False
-    unknown = {word for word in WORD.findall(hypothesis.text) if word.lower() not in words.counts}
+    output = hypothesis.text.lower()
+    unknown = {word for word in WORD.findall(output) if word not in words.counts}
     coined = {
-        word for word in unknown if word not in source and word.lower().rstrip("es") not in words.counts
+        word for word in unknown if word not in source.lower() and word.rstrip("es") not in words.counts
     }
-    pieces = (hypothesis.text[start:end] for start, end in hypothesis.attention.target_spans)
+    pieces = (output[start:end] for start, end in hypothesis.attention.target_spans)
     return bool(coined and coined.difference(pieces))
 
 

@@ -26,9 +26,11 @@ class Conventions:
     determiners: Words = frozenset()
     conjunctions: Words = frozenset()
     prepositions: Words = frozenset()
+    intensifiers: Words = frozenset()  # words that lean on the next one
     wordlike_names: Words = frozenset()  # given names that are also everyday words
     after_subject: Words = frozenset()  # words that show the one before them to be a subject
     implied_units: tuple[tuple[str, str], ...] = ()  # a bare number, and the unit that goes without saying
+    interjections: Patterns = ()  # openings that a careful writer follows with a comma
     question: Patterns = ()  # how a question starts
     negation: Patterns = ()  # what makes a sentence negative
     negative_sense: Patterns = ()  # what else can render a negation
@@ -61,6 +63,7 @@ ARTICLES = frozenset(word for known in _KNOWN.values() for word in known.article
 TITLES = frozenset(word for known in _KNOWN.values() for word in known.titles)
 ABBREVIATIONS = frozenset(word for known in _KNOWN.values() for word in known.abbreviations)
 CONJUNCTIONS = frozenset(word for known in _KNOWN.values() for word in known.conjunctions)
+INTENSIFIERS = frozenset(word for known in _KNOWN.values() for word in known.intensifiers)
 LEADING_WORDS = frozenset(
     word for known in _KNOWN.values() for word in known.determiners | known.prepositions
 )

@@ -5,6 +5,7 @@ The weights were fitted on short chat lines and on training corpora.
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 
 import pycld2
 import regex
@@ -20,6 +21,7 @@ Scores = Mapping[str, float]
 EXPECTED = 1.0
 HINTED = 4.0
 STATED = 7.0
+LONE_WORD_IN_TARGET = -1.6
 _INSTALLED = 1.5
 _REST_OF_MESSAGE = 3.0
 _GUESSED = 1.5
@@ -32,6 +34,8 @@ _SHARED_WORD = 2.25
 _SPACED_ENDING = regex.compile(r"\w [?!]")
 _LATIN = regex.compile(r"\p{Latin}")
 _MOST_WORDS = 60
+_MOST_LETTERS = 40
+_BORROWED_COUNT = 2
 _ISO_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "un": "und"}
 _COMMON_WORDS = [(code, words) for code in LANGUAGES if (words := conventions(code).common_words)]
 
@@ -54,7 +58,7 @@ def score(text: str, installed: Collection[str]) -> Scores:
     for position, word in enumerate(words):
         # A capitalised word is often a name, which belongs to no language.
         weight = 0.25 if position and word.istitle() else 1.0
-        for language, evidence in _evidence(word.lower()):
+        for language, evidence in _evidence(word[:_MOST_LETTERS].lower()).items():
             if language in scores:
                 scores[language] += weight * evidence
     return scores
@@ -105,26 +109,42 @@ def _common_word_evidence(words: Sequence[str], installed: Collection[str]) -> I
     """A language that no model has is only suspected on a word that is not also one of ours."""
     for language, common in _COMMON_WORDS:
         hits = common.intersection(words)
-        own = sum(all(word not in lexicon(code).counts for code in listed_languages()) for word in hits)
+        own = len(hits & _foreign_words())
         if own or language in installed:
             yield language, _OWN_WORD * own + _SHARED_WORD * (len(hits) - own)
 
 
-def _evidence(word: str) -> Iterator[tuple[str, float]]:
+@cache
+def _foreign_words() -> frozenset[str]:
+    """The common words of other languages that ours lack, or have barely borrowed: "ciao"."""
+    return frozenset(
+        word
+        for _, common in _COMMON_WORDS
+        for word in common
+        if all(
+            lexicon(code).counts.get(word, 0) <= _BORROWED_COUNT * (len(word) > 3)
+            for code in listed_languages()
+        )
+    )
+
+
+@lru_cache(maxsize=4096)
+def _evidence(word: str) -> Scores:
     """How much likelier the word makes each language that has word counts than one that has none."""
     lists = {code: lexicon(code) for code in listed_languages()}
     counts = {
         code: words.count(word) or words.count(unstretched(word, words)) for code, words in lists.items()
     }
     most = max(counts.values())
-    if not most:
+    if not most or (word in _foreign_words() and most <= _BORROWED_COUNT):
         looks = {code: words.resemblance(word) for code, words in lists.items()}
-        for code, words in lists.items():
-            unlikeness = min(max(looks.values()) - looks[code], 8)
-            yield code, -1 - 0.5 * min(words.oddness(word), 4) - 0.4 * unlikeness
-        return
+        return {
+            code: -1 - 0.5 * min(words.oddness(word), 4) - 0.4 * min(max(looks.values()) - looks[code], 8)
+            for code, words in lists.items()
+        }
     # Short words exist in many languages; a long or common one is better evidence.
     known = 0.6 * min(len(word), 7) + 0.2 * math.log(most) - 1
-    for code, count in counts.items():
-        foreign_letters = 2.5 * (not count and not word.isascii())
-        yield code, known + 0.9 * math.log((count + 0.1) / (most + 0.1)) - foreign_letters
+    return {
+        code: known + 0.9 * math.log((count + 0.1) / (most + 0.1)) - 2.5 * (not count and not word.isascii())
+        for code, count in counts.items()
+    }

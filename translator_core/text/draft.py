@@ -11,10 +11,11 @@ from translator_core.text.detection import is_mostly_latin
 from translator_core.text.emphasis import Emphasis, calmed
 from translator_core.text.glossary.nouns import is_noun, lookalikes
 from translator_core.text.lexicon import WORD, lexicon
-from translator_core.text.manner import Manner
+from translator_core.text.manner import Manner, is_shouted
 from translator_core.text.names import find_compounds, find_names
 from translator_core.text.numbers import with_implied_units, with_numbers_kept
 from translator_core.text.protected import KEPT, NEIGHBOURS
+from translator_core.text.punctuation import repunctuated
 from translator_core.text.spelling import is_noise, respelled
 from translator_core.text.stand_ins import TERM, with_stand_ins
 from translator_core.text.traced import Traced
@@ -44,6 +45,7 @@ class Piece:
     target: str
     engine: Engine
     lower: bool  # the whole message has no capital
+    upper: bool  # the whole message is in capitals
     complete: bool = True
 
 
@@ -86,8 +88,9 @@ def prepare(piece: Piece, guards: Guard = Guard.NONE) -> Draft | None:
     """None if the piece has more protected spans than the engine can carry at once."""
     text, terms = _with_terms(piece, Guard.TERMS in guards)
     text, emphases = calmed(text.sub(NEIGHBOURS, KEPT), piece.source)
-    manner = Manner.of(text.text, piece.sentence.text.isupper(), piece.lower)
+    manner = Manner.of(text.text, piece.upper or is_shouted(piece.sentence.text), piece.lower)
     text = respelled(manner.remove(text, piece.source, piece.complete), lexicon(piece.source))
+    text = repunctuated(text, piece.source)
     if Guard.NAMES in guards:
         names = find_names(text.text, piece.source) + find_compounds(text.text, piece.source)
         text = text.edit((start, end, KEPT) for start, end in sorted(names))

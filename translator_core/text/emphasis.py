@@ -8,12 +8,13 @@ import regex
 
 from translator_core.engine import Span
 from translator_core.text.conventions import LEADING_WORDS
-from translator_core.text.lexicon import lexicon
+from translator_core.text.lexicon import WORD, lexicon
+from translator_core.text.manner import is_shouted
 from translator_core.text.protected import WRAPPED
 from translator_core.text.traced import Edit, Traced
 
 _REPEATED = regex.compile(r"(?i)(?<![\w'-])(\pL[\pL']*+(?: [\pL']++){0,2}?)(?:(,? )\1(?![\w'-]))++")
-_CAPITALS = regex.compile(r"(?<![\w'])\p{Lu}[\p{Lu}']++(?: \p{Lu}[\p{Lu}']*+(?!\w))*+(?!\w)")
+_CAPITALS = regex.compile(r"(?<![\w'])\p{Lu}[\p{Lu}']++(?: (?!I \p{Ll})\p{Lu}[\p{Lu}']*+(?!\w))*+(?!\w)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,15 +65,14 @@ def _repeated(sentence: Traced) -> Found:
 def _shouted(sentence: Traced, language: str) -> Found:
     if sentence.text.isupper():
         return
+    known = lexicon(language)
     for run in _CAPITALS.finditer(sentence.text):
         words = run[0].replace("'", " ").split()
         lead = sentence.text[max(0, run.start() - 8) : run.start()].lower()
         is_acronym = len(run[0]) < 4 and (
             lead.endswith("(") or lead.rstrip().rpartition(" ")[2] in LEADING_WORDS
         )
-        if (
-            not is_acronym
-            and run[0] != "OK"
-            and 2 * sum(map(lexicon(language).is_common_word, words)) > len(words)
-        ):
-            yield Emphasis(sentence.origin(*run.span()), upper=True), [(*run.span(), run[0].lower())]
+        common = sum(map(known.is_common_word, words))
+        if not is_acronym and is_shouted(run[0]) and 2 * common >= len(words):
+            quiet = WORD.sub(lambda word: known.usual_form(word[0]), run[0])
+            yield Emphasis(sentence.origin(*run.span()), upper=True), [(*run.span(), quiet)]

@@ -10,6 +10,7 @@ from translator_core.text.cleaning import without_accents
 from translator_core.text.conventions import FOLDER
 
 WORD = regex.compile(r"\pL[\pL\pM]*+")
+_LONGEST_ACRONYM = 4
 
 
 class Lexicon:
@@ -34,6 +35,12 @@ class Lexicon:
     def is_common_word(self, word: str) -> bool:
         """Known, and usually written in lower case."""
         return word in self and word.lower() not in self.capitals
+
+    def usual_form(self, word: str) -> str:
+        """How a word typed in capitals is written in calm text. A short unknown one is an acronym."""
+        lower = word.lower()
+        is_acronym = bool(self) and word.isupper() and len(word) <= _LONGEST_ACRONYM and word not in self
+        return word if is_acronym else self.capitals.get(lower, lower)
 
     def oddness(self, word: str) -> int:
         """How many of the word's runs of three letters no known word has."""

@@ -13,6 +13,7 @@ _DOTTED = regex.compile(r"(?r)\b(?:\pL\.\pL|etc)$")
 _OPENING = regex.compile(r"""["«(¿¡' ]*+(\pL[\pL\pM]*+)""")
 _AFTER_SPAN = regex.compile(r"\p{Co},? (\pL++)")
 _CHATTY_COUNT = 60  # a word this common is also known as a sentence: "Wait."
+_CONSONANTS = regex.compile(r"(?<![\w']|\d )[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]++(?![\w'])")
 _INVERTED = regex.compile("[¿¡]")
 _CLOSED = regex.compile(r"""(?r)[.!?] ?["»)]$""")
 
@@ -35,25 +36,17 @@ class Manner:
         )
 
     def remove(self, sentence: Traced, language: str, complete: bool) -> Traced:
-        """The sentence as a careful writer would type it. Only a `complete` one gains a full stop."""
-        if self.upper or self.lower or _is_title_case(sentence.text, language):
-            capitals = lexicon(language).capitals
-            sentence = sentence.sub(WORD, lambda word: capitals.get(word[0].lower(), word[0].lower()))
-        text, stop = sentence.text, _ending_start(sentence.text)
-        is_lone = WORD.fullmatch(text, 0, stop) and not self.ending.strip(".:,")
-        if is_lone and lexicon(language).count(text[:stop]) < _CHATTY_COUNT:
-            # Models know most lone words from dictionaries; with a capital, they take them for names.
-            is_common = lexicon(language).is_common_word(text[:stop])
+        """The sentence as a careful writer would type it. Only a `complete` one gains a full stop.
+
+        Chat shorthand stays untidy, since that is the only way that a model has seen it.
+        """
+        text, opening = sentence.text, _OPENING.match(sentence.text)
+        if opening and _is_shorthand(text if self.small_start else opening[1], language):
+            ending = _spaced(self._plain_ending(text, language), language) if self.ending else ""
             return sentence.edit(
-                [(0, stop, text[:stop].lower() if is_common else text[:stop]), (stop, len(text), "")]
+                [(*opening.span(1), opening[1].lower()), (_ending_start(text), len(text), ending)]
             )
-        edits = []
-        if opening := _OPENING.match(text):
-            edits.append((opening.start(1), opening.start(1) + 1, opening[1][0].upper()))
-        if complete or self.ending:
-            ending = _spaced(self._plain_ending(text, language), language)
-            edits.append((stop, len(text), ending))
-        return sentence.edit(edits)
+        return self._tidied(sentence, language, complete)
 
     def restore(self, output: Traced, source: str, language: str) -> Traced:
         """`output` in this manner; `source` is the sentence that the model read."""
@@ -81,6 +74,26 @@ class Manner:
         is_small = self.lower or self.small_start or not term.split()[0].islower()
         return term[0].upper() + term[1:] if opens_sentence and not is_small else term
 
+    def _tidied(self, sentence: Traced, language: str, complete: bool) -> Traced:
+        if self.upper or self.lower or _is_title_case(sentence.text, language):
+            capitals = lexicon(language).capitals
+            sentence = sentence.sub(WORD, lambda word: capitals.get(word[0].lower(), word[0].lower()))
+        text, stop = sentence.text, _ending_start(sentence.text)
+        is_lone = WORD.fullmatch(text, 0, stop) and not self.ending.strip(".:,")
+        if is_lone and lexicon(language).count(text[:stop]) < _CHATTY_COUNT:
+            # Models know most lone words from dictionaries; with a capital, they take them for names.
+            is_common = lexicon(language).is_common_word(text[:stop])
+            return sentence.edit(
+                [(0, stop, text[:stop].lower() if is_common else text[:stop]), (stop, len(text), "")]
+            )
+        edits = []
+        if opening := _OPENING.match(text):
+            edits.append((opening.start(1), opening.start(1) + 1, opening[1][0].upper()))
+        if complete or self.ending:
+            ending = _spaced(self._plain_ending(text, language), language)
+            edits.append((stop, len(text), ending))
+        return sentence.edit(edits)
+
     def _plain_ending(self, text: str, language: str) -> str:
         for mark in ("?", "!", ":"):
             if mark in self.ending:
@@ -93,6 +106,20 @@ class Manner:
         return (
             "?" if not self.ending and whole_words(conventions(language).question).match(text, start) else "."
         )
+
+
+def is_shouted(text: str) -> bool:
+    """In capitals by choice, which "OK" is not."""
+    return text.isupper() and set(WORD.findall(text)) != {"OK"}
+
+
+def _is_shorthand(text: str, language: str) -> bool:
+    """Whether it holds a known word with no vowel, such as "thx"."""
+    known = conventions(language)
+    return any(
+        word in lexicon(language) and word.lower() not in known.titles | known.abbreviations
+        for word in _CONSONANTS.findall(text)
+    )
 
 
 def _ending_start(text: str) -> int:

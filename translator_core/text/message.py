@@ -98,6 +98,8 @@ def _head_starts(request: Request, installed: Collection[str]) -> dict[str, floa
         return {request.source: detection.STATED}
     # People ask for a translation into a language that the text is not in.
     starts = {code: detection.EXPECTED for code in request.pair or installed if code != request.to}
+    if request.to and len(request.text.strip(" .!?").split()) == 1:  # such as "pain", to English
+        starts[request.to] = detection.LONE_WORD_IN_TARGET
     if request.hint and request.hint in installed:
         starts[request.hint] = starts.get(request.hint, 0.0) + detection.HINTED
     return starts

@@ -10,6 +10,7 @@ from translator_core.routes import Routes
 from translator_core.text.attempts import Solution
 from translator_core.text.corrections import corrected
 from translator_core.text.draft import Piece, shielded
+from translator_core.text.manner import is_shouted
 from translator_core.text.message import Message, assemble
 from translator_core.text.rendering import Rendering, render
 from translator_core.text.sentences import has_words, trimmed
@@ -58,16 +59,15 @@ class Plan:
 
 def _pieces(message: Message, target: str, routes: Routes, done: Sequence[Span]) -> Iterator[Piece]:
     covered = {position for span in done for position in range(*span)}
-    lower = message.cleaned.text.islower()
+    lower, upper = message.cleaned.text.islower(), is_shouted(message.cleaned.text)
     for sentence, language in message.sentences:
         if (language, target) not in routes.directions:
             language = _language_of_term(message.request, sentence.text, target, routes) or language
         if (language, target) in routes.directions and sentence.span[0] not in covered:
             sentence = trimmed(shielded(sentence, language))
             if has_words(sentence.text):
-                yield Piece(
-                    message.request, sentence, language, target, routes.engine(language, target), lower
-                )
+                engine = routes.engine(language, target)
+                yield Piece(message.request, sentence, language, target, engine, lower, upper)
 
 
 def _language_of_term(request: Request, sentence: str, target: str, routes: Routes) -> str | None:

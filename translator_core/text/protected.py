@@ -14,8 +14,11 @@ from translator_core.text.traced import Traced
 # Private-use characters in a message are themselves protected, so these cannot be forged.
 KEPT = "\uf8f0"
 """A span that plays a part in its sentence: a link, a handle, code."""
-EMOJI = "\uf8f1"
-"""A span that decorates or ends a sentence: an emoji, an emoticon, a symbol."""
+SYMBOL = "\uf8f1"
+"""A sign, or the picture of a thing: it may decorate a sentence, end it, or stand for a word."""
+REACTION = "\uf8f3"
+"""A face, a gesture, an emoticon or a burst of emoji, which people use as a full stop."""
+EMOJI = SYMBOL + REACTION
 
 MARK = regex.compile(f"[{KEPT}{EMOJI}]")
 NEIGHBOURS = regex.compile(rf"[{KEPT}{EMOJI}](?:[ ,/]{{0,2}}+[{KEPT}{EMOJI}])++")
@@ -26,23 +29,7 @@ WRAPPED = regex.compile(rf"(?<!\w)[{KEPT}{EMOJI}](?=\pL)[^{KEPT}{EMOJI}]++(?<=[\
 _URL_TAIL = r"""(?:[^\s<>()\[\]"`«»“”\p{ExtPict}]|\([^\s()]*+\)|\[[^\s\[\]]*+\])+(?<![.,;:!?'’…*])"""
 _EXTENSION = r"[a-z][a-z\d]{0,3}|[A-Z][A-Z\d]{1,3}|7z|ipynb|swift|xhtml|pages|local|cloud|online|store"
 
-_WORDLIKE_EXTENSIONS = {
-    "ai",
-    "am",
-    "app",
-    "at",
-    "be",
-    "de",
-    "es",
-    "go",
-    "in",
-    "it",
-    "me",
-    "pub",
-    "to",
-    "tv",
-    "us",
-}
+_WORDLIKE_EXTENSIONS = regex.compile("ai|am|app|at|be|de|es|go|in|it|me|pub|to|tv|us")
 _EVERYDAY_COUNT = 100
 
 _KEPT = [
@@ -79,15 +66,16 @@ _EMOJI = [
     r"¯\\?_\(ツ\)_/¯|\( ͡° ͜ʖ ͡°\)|\\o/|</?3++(?!\d)|\^[_.-]?\^'?"
     r"|(?<!\w)(?:[-oO0T>;][_.][-oO0T<;]|[xX][Dd]++|x\))(?!\w)",
     r"(?:(?<![^\s(])>?[:;=]['^-]?(?:[)(]++|[DPpOoSs3/|*\\\]$]++)|(?<=\pL)[:;]['-]?(?:[)(]++|[DP]))(?!\w)",
-    r"(?:-++>|<-++|[\p{Sm}\p{Sk}*_\\{}\[\]•#@§¶†](?<![+´]))++",
 ]
-_SPANS = regex.compile(f"(?P<face>{'|'.join(_EMOJI[:3])})|(?P<kept>{'|'.join(_KEPT)})|{_EMOJI[3]}")
+_SIGNS = r"(?:-++>|<-++|[\p{Sm}\p{Sk}*_\\{}\[\]•#@§¶†](?<![+´]))++"
+_SPANS = regex.compile(f"(?P<emoji>{'|'.join(_EMOJI)})|(?P<kept>{'|'.join(_KEPT)})|{_SIGNS}")
+_THING = regex.compile(r"(?![😀-🙏🤐-🤯🥰-🥺🫠-🫨👋-👏💪💀☺☹])\X")
 
 
 def mask(text: str, verbatim: Iterable[Span] = ()) -> Traced:
     """`text` with one mark for each protected span, and for each of the caller's `verbatim` ranges."""
     matches = (match for match in _SPANS.finditer(text) if not _lacks_a_space(match[0]))
-    found = [(*match.span(), KEPT if match["kept"] else EMOJI) for match in matches]
+    found = [(*match.span(), _mark(match)) for match in matches]
     edits: list[tuple[int, int, str]] = []
     for start, end, mark in sorted(found + [(start, end, KEPT) for start, end in verbatim if start < end]):
         if edits and start < edits[-1][1]:
@@ -97,10 +85,16 @@ def mask(text: str, verbatim: Iterable[Span] = ()) -> Traced:
     return Traced.of(text).edit(edits)
 
 
+def _mark(match: regex.Match[str]) -> str:
+    if match["kept"]:
+        return KEPT
+    return REACTION if match["emoji"] and not _THING.fullmatch(match[0]) else SYMBOL
+
+
 def _lacks_a_space(token: str) -> bool:
     """Whether what looks like a file name is two everyday words: "ok.see"."""
     first, dot, second = token.partition(".")
-    if not dot or second in _WORDLIKE_EXTENSIONS or len(second) < 2:
+    if not dot or _WORDLIKE_EXTENSIONS.fullmatch(second) or len(second) < 2:
         return False
     lists = map(lexicon, listed_languages())
     return any(first in words and words.count(second) >= _EVERYDAY_COUNT for words in lists)

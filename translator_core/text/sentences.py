@@ -8,20 +8,21 @@ from collections.abc import Iterator
 import regex
 
 from translator_core.engine import Span
-from translator_core.text.conventions import ABBREVIATIONS, CONJUNCTIONS, LEADING_WORDS, TITLES
-from translator_core.text.protected import EMOJI, KEPT, WRAPPED
+from translator_core.text.conventions import ABBREVIATIONS, CONJUNCTIONS, INTENSIFIERS, LEADING_WORDS, TITLES
+from translator_core.text.protected import EMOJI, KEPT, REACTION, SYMBOL, WRAPPED
 from translator_core.text.traced import Traced
 
 _LINE = regex.compile(r"[^\n]++")
 _LIST_MARKER = regex.compile(
     rf"[ {EMOJI}]*+(?:\(?(?:\d{{1,3}}(?:\.\d{{1,2}})*+|[a-hA-H]|[ivx]{{1,4}}|[IVX]{{2,4}})"
     r"(?:[.)/:]| -) |\(?\w\)"
-    rf"|(?:[-–—·] ?)?{EMOJI}[xX]{EMOJI})"
+    rf"|(?:[-–—·] ?)?{SYMBOL}[xX]{SYMBOL})"
 )
 _STOP = regex.compile(
     rf"""(?<![.!?])(?P<stop>[.!?]++)(?:["')]| »)*+"""
     rf"""(?:[ \n{EMOJI}]++|(?<=\p{{Ll}}{{2}}[.!?]++)(?=\p{{Lu}}\p{{Ll}}))"""
-    rf"""|[。؟।]++|(?<![ {EMOJI}])(?:{EMOJI}| {EMOJI}(?!\pL))[ {EMOJI}]*+(?=[¿¡"]?\p{{Lu}})"""
+    rf"""|[。؟।]++|(?<![ {EMOJI}])(?:[{EMOJI}]| [{EMOJI}](?!\pL))[ {EMOJI}]*+(?=[¿¡"]?\p{{Lu}})"""
+    rf"""|(?<![ {EMOJI}])[ {SYMBOL}]*+{REACTION}[ {EMOJI}]*+(?=\p{{Ll}})"""
 )
 _SHORT_QUOTE = regex.compile(r'(?<=[\w,:] )(?:"[^"]{1,70}+"|«[^«»]{1,70}+»|\([^()]{1,70}+\))')
 _LAST_WORD = regex.compile(r"(?r)[\pL.]{1,12}$")
@@ -31,14 +32,17 @@ _PAIRS = {'"': '"', "(": ")", "«": "»", "'": "'"}
 _WORDS = regex.compile(r"\pL{2}|\p{Lo}|\pL[ ']\pL")
 _GAP = regex.compile(r"[ \n]")
 _NEXT_WORD = regex.compile(r"\pL{1,12}")
+_CHANT = regex.compile(r"(?i)(\pL{2,}+)(?: \1\b){2,}+ (?=(\pL++))")
+_SENTENCE_TAIL = regex.compile(r"(?:\p{Ll}[^\n.!?]*+\n){0,5}+\p{Ll}[^\n.!?]*+[.!?]")
 _WRAPPED_WIDTH = 55
 
 
 def split(message: Traced) -> list[Traced]:
     sentences = (
-        trimmed(message.cut(start + first, start + last))
+        part
         for start, end in _paragraphs(message.text)
         for first, last in _sentences(message.text[start:end])
+        for part in _apart_from_chant(trimmed(message.cut(start + first, start + last)))
     )
     return [sentence for sentence in sentences if has_words(sentence.text)]
 
@@ -90,21 +94,24 @@ def _paragraphs(text: str) -> Iterator[Span]:
     previous = ""
     for line in _LINE.finditer(text):
         marker = _LIST_MARKER.match(line[0])
-        if marker or line.start() != end + 1 or not _runs_on(previous, line[0], text[start : start + 3]):
+        if marker or line.start() != end + 1 or not _runs_on(previous, line, text[start : start + 3]):
             yield start, end
             start = line.start() + (marker.end() if marker else 0)
         end, previous = line.end(), line[0]
     yield start, end
 
 
-def _runs_on(line: str, following: str, opening: str) -> bool:
-    words = line.split()
+def _runs_on(line: str, next_line: regex.Match[str], opening: str) -> bool:
+    words, following = line.split(), next_line[0]
     if len(words) < 3 or not (line[-1].isalnum() or line[-1] == ",") or not following[0].isalnum():
         return False
     if words[-1] in LEADING_WORDS or words[-1] in CONJUNCTIONS:
         return following[0].islower() or len(line) >= _WRAPPED_WIDTH / 2
-    # Someone who starts with a capital would have typed another for a new sentence.
-    return following[0].islower() and (opening != opening.lower() or len(line) >= _WRAPPED_WIDTH)
+    if not following[0].islower():
+        return False
+    # Someone who starts with a capital types another for a new sentence, but not for a list's item.
+    is_prose = len(following.split()) > 3 or _SENTENCE_TAIL.match(next_line.string, next_line.start())
+    return len(line) >= _WRAPPED_WIDTH or bool(is_prose and opening != opening.lower())
 
 
 def _sentences(paragraph: str) -> Iterator[Span]:
@@ -118,15 +125,26 @@ def _sentences(paragraph: str) -> Iterator[Span]:
     yield start, len(paragraph)
 
 
+def _apart_from_chant(sentence: Traced) -> list[Traced]:
+    """The run in "no no no not that" is a sentence of its own, unlike that in "very very very good"."""
+    chant = _CHANT.match(sentence.text)
+    if not chant or chant[1].lower() in INTENSIFIERS or chant[2].lower() in LEADING_WORDS:
+        return [sentence]
+    return [sentence.cut(0, chant.end() - 1), sentence.cut(chant.end())]
+
+
 def _ends_sentence(text: str, stop: regex.Match[str]) -> bool:
     following = text[stop.end() : stop.end() + 1]
     last = _LAST_WORD.search(text[max(0, stop.start() - 12) : stop.start()])
     word = last[0] if last else ""
     if not stop["stop"]:
-        return word not in LEADING_WORDS and word != "I"
+        # After a small word ("I", "je", "so", "the"), an emoji is part of the sentence.
+        return (
+            word.lower() not in LEADING_WORDS and word != "I" and (len(word) > 2 or not following.islower())
+        )
     if following.islower() and (".." in stop[0] or stop[0].strip(f".!? \n{EMOJI}")):
         return False  # a pause, or a quotation inside the sentence
-    if stop["stop"] != "." or EMOJI in stop[0]:
+    if stop["stop"] != "." or any(mark in stop[0] for mark in EMOJI):
         return True
     if is_title(word) or (len(word) == 1 and word.isupper() and word != "I"):
         return False

@@ -1,6 +1,5 @@
 """A glossary as the CSV file that a spreadsheet opens and saves."""
 
-import csv
 import io
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -9,7 +8,7 @@ from itertools import chain, islice
 import regex
 from babel import Locale
 
-from translator_core.tables import Row, read_lines, read_table
+from translator_core.tables import Row, read_lines, read_table, write_csv
 from translator_core.text.cleaning import without_accents
 from translator_core.text.conventions import LANGUAGES
 from translator_core.text.glossary.terms import MAX_TERMS, GlossaryError, Term
@@ -24,18 +23,12 @@ _ROLES = {
 }
 _ROLE_OF = {name: role for role, names in _ROLES.items() for name in names.split()}
 _HEADER_ROWS = 5
-_FORMULA = regex.compile(r"^(?=[=+@-])")
 _CODE = regex.compile(r"[a-z]{2,3}")
 
 
 def write_terms(terms: Iterable[Term]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(HEADER)
-    for term in terms:
-        cells = (term.source, term.target or "", *(term.languages or ("", "")))
-        writer.writerow(_FORMULA.sub("'", cell) for cell in cells)
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
+    rows = ((term.source, term.target or "", *(term.languages or ("", ""))) for term in terms)
+    return write_csv([HEADER, *rows])
 
 
 def read_terms(data: bytes) -> Iterator[Term]:

@@ -17,7 +17,7 @@ from translator_core.text.conventions import FOLDER, conventions
 from translator_core.text.lexicon import WORD
 
 _TOKEN = regex.compile(r"\w+|\S")
-_STRETCHED = regex.compile(r"(\p{Ll})\1\1")
+_STRETCHED = regex.compile(r"(\pL)\1\1")
 _SENTENCE_START = regex.compile(r"(?:^|[.!?:…\"«}])\W*$")
 
 
