@@ -57,14 +57,14 @@ def test_a_run_survives_a_kill_and_ctrl_c_and_ends_as_a_model(tmp_path, capsys):
     with pytest.raises(TrainingError, match="other options"):
         run.train(corpus, out, Job("small"), Budget(epochs=1), QUIET)
     history = run.train(corpus, out, job, Budget(epochs=1), QUIET)
-    assert history.steps == history.checks[-1].step == stopped
+    assert history.steps == history.checks[-1].step == stopped + 1  # its time was up, so one last step
     assert history.checks[0].step == checked
     assert history.checks[-1].loss < history.checks[0].loss
     assert not (out / "training").exists()
     assert (out / "curves.png").read_bytes().startswith(b"\x89PNG")
     events = [event for log in (out / "logs").iterdir() for event in summary_iterator(str(log))]
     logged = {event.step: v.simple_value for event in events for v in event.summary.value if v.tag == "chrf"}
-    assert logged[stopped] == pytest.approx(history.checks[-1].chrf)
+    assert logged[history.steps] == pytest.approx(history.checks[-1].chrf)
 
     with pytest.raises(TrainingError, match="not empty"):
         run.train(corpus, out, job, Budget(epochs=1), QUIET)
