@@ -64,7 +64,8 @@ def contents(engine):
         return {
             (table.name, name): value
             for table in tables(connection)
-            for name, value in connection.execute(select(table)).mappings().one().items()
+            for row in connection.execute(select(table)).mappings()
+            for name, value in row.items()
         }
 
 
