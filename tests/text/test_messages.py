@@ -59,6 +59,8 @@ def test_the_kinds_of_fault_that_users_report(translator, shared):
         ("OK. I AM COMING.", "fr", r"^[^a-z]+$"),
         ("It's approx. 3 km. Take bus no. 12.", "fr", r"environ 3 km\..*bus n[°o] 12"),
         ("on se voit à 20h", "en", r"at (8(:00)? ?pm|20:00)"),
+        ("See [the guide](https://a.org/b) for details.", "fr", r"\[[\w ]*guide[\w ]*\]\(https://a.org/b\) "),
+        ("He asked again and again and again and again.", "fr", r"encore et encore"),
         ("mrc bcp", "en", r"^thank"),
         ("Brb gotta feed the cat", "fr", r"^Je reviens"),
         ("pain", "en", r"^bread$"),

@@ -7,7 +7,7 @@ from functools import partial
 import regex
 
 from translator_core.engine import Span
-from translator_core.text.conventions import LEADING_WORDS
+from translator_core.text.conventions import CONJUNCTIONS, LEADING_WORDS
 from translator_core.text.lexicon import WORD, lexicon
 from translator_core.text.manner import is_shouted
 from translator_core.text.protected import WRAPPED
@@ -58,6 +58,8 @@ def _marked(sentence: Traced) -> Found:
 def _repeated(sentence: Traced) -> Found:
     for run in _REPEATED.finditer(sentence.text):
         times = len(run.captures(2)) + 1
+        if " " in run[1] and CONJUNCTIONS.intersection(run[1].split()):  # "again and" cannot be said alone
+            continue
         if times > 2 or len(run[0]) == len(sentence.text.rstrip(" .!?")):  # "nous nous" is grammar
             yield Emphasis(sentence.origin(*run.span(1)), times, run[2]), [(run.end(1), run.end(), "")]
 

@@ -35,6 +35,7 @@ _EVERYDAY_COUNT = 100
 _KEPT = [
     r"```(?s:.*?)```|``[^\n]+?``|`[^`\n]++`",
     rf"(?<![\p{{Latin}}\d])(?i:[a-z][a-z\d+]{{1,15}}+://|www\.|mailto:|tel:(?=\S)|magnet:){_URL_TAIL}",
+    r"\]\([a-z]++://[^\s()]++\)",  # the end of a Markdown link
     r"(?<![\w.+%-])[\w.+%-]++@[\w-]++(?:\.[\w-]++)*+",  # e-mail addresses
     r"(?<![\w@#])(?:[@#]|\$(?=[A-Za-z]{2}))\w++(?:[.@-]\w++)*+",  # mentions, hashtags, variables
     r"(?<![\w/.~%\p{Sc}])(?:~|\.{1,2})?(?:/[\w@~-]++(?:\.\w++)*+|/\.\w++)++/?",  # commands and paths
