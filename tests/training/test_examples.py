@@ -59,7 +59,7 @@ def test_noise_covers_the_habits_of_chat():
     [
         ("Are you in?", "Tu viens ?", "fr", {"informal"}),
         ("Come in.", "Entrez.", "fr", {"formal"}),
-        ("Are you a doctor?", "¿Es usted médico?", "es", {"formal"}),
+        ("Are you a doctor?", "Sind Sie Arzt?", "de", {"formal"}),
         ("It rains.", "Il pleut.", "fr", {"informal", "formal"}),
     ],
 )

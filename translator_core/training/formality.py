@@ -7,12 +7,10 @@ from translator_core.engine import Formality
 
 _INFORMAL = {
     "fr": re.compile(r"(?i)\b(?:t[ua]|toi|tes?|ton|tien(?:ne)?s?)\b|\bt'"),
-    "es": re.compile(r"(?i)\b(?:t[úuie]|tus|contigo|tuy[oa]s?|vos|eres|estás|has|tienes|puedes|quieres)\b"),
     "de": re.compile(r"(?i)\b(?:du|dich|dir|dein\w*|euch|eue?r\w*)\b"),
 }
 _FORMAL = {
     "fr": re.compile(r"(?i)\b(?:vous|v[oô]tres?|vos|(?!chez|assez|nez)\w{2,}ez|faites|dites)\b"),
-    "es": re.compile(r"(?i)\b(?:usted(?:es)?|uds?)\b"),
     "de": re.compile(r"(?<=[\w,] )(?:Sie|Ihnen|Ihr\w*)\b"),
 }
 _YOU = re.compile(r"(?i)\byou|!")  # an exclamation is often a command

@@ -75,13 +75,10 @@ def finetune(
         ModelFolder.write(draft, model.config, model.vocabulary, weights)
         after = Marks.of(Translator(draft), held_out, general)
         console.print(_comparison(before, after))
-        changed = (
-            "another model was made active meanwhile"
-            if catalogue.selection().active != chosen.active
-            else None
-        )
-        if reason := objection(before, after) or changed:
+        if reason := objection(before, after):
             raise NotPromotedError(f"The candidate is not promoted: {reason}.")
+        if catalogue.selection().active != chosen.active:
+            raise NotPromotedError("The candidate is not promoted: the active model changed meanwhile.")
     catalogue.use(name)
     console.print(f"Promoted {name}. `tandem models rollback` returns to {chosen.active}.", highlight=False)
     return name
