@@ -20,7 +20,7 @@ from translator_core.errors import ModelError, TandemError
 from translator_core.runtime.litert import Graph
 
 SIDE = 224
-MEAN, DEVIATION = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])  # ImageNet's
+MEAN, DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)  # ImageNet's
 LEAST_AGREEMENT = 0.9  # cosine between the int8 graph's features and Keras's
 
 Weights = Mapping[str, NDArray]
