@@ -57,9 +57,9 @@ class Crowd:
         return len(self.messages) - 1
 
     def judge(self):
-        """Rate and correct a recent translation that has been left alone so far, if there is one."""
-        recent = {message for message in self.messages[-300:] if message not in self.ratings}
-        replies = [reply for chat in self.authors for reply in chat.replies if reply.reply_to in recent]
+        """Rate and correct a translation that has been left alone so far, if there is one."""
+        unjudged = set(self.messages) - self.ratings.keys()
+        replies = [reply for chat in self.authors for reply in chat.replies if reply.reply_to in unjudged]
         if replies:
             reply = self.chance.choice(replies)
             self.ratings[reply.reply_to] = self.authors[reply.chat].press(reply, "👍")
