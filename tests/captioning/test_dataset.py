@@ -39,6 +39,7 @@ def read(*places, skipped=None):
         ("Flickr8k.token.txt", FLICKR),
         ("spaces.txt", FLICKR.replace("\t", " ").replace("\n", "\r\n\r\n")),
         ("captions.txt", "image,caption\n" + "".join(f"{n},{quoted(t)}\n" for n, _, t in ROWS)),
+        ("remarks.tsv", FLICKR.replace("\n", "\tseen\n")),
         ("bare.csv", "".join(f"{n},{t}\n" for n, _, t in ROWS)),
         (
             "sheet.csv",

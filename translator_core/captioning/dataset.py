@@ -141,19 +141,24 @@ def _rows(file: File) -> Iterator[_Row]:
 
 
 def _table_rows(file: IO[bytes]) -> Iterator[_Row]:
-    header: list[str] = []
-    for line, cells in read_table(read_lines(file)):
-        if not (named := next(filter(None, map(NAMING.fullmatch, cells)), None)):
-            header = (
-                [cell.lower() for cell in cells] if CAPTION_HEADERS & set(map(str.lower, cells)) else header
-            )
-        elif len(cells) == len(header):
-            yield _Row(
-                line, named[1], next(c for h, c in zip(header, cells, strict=True) if h in CAPTION_HEADERS)
-            )
-        else:  # Commas that nobody quoted have split the caption.
-            parts = [named[2], *(cell for cell in cells if not (cell.isdigit() or NAMING.fullmatch(cell)))]
-            yield _Row(line, named[1], ", ".join(filter(None, parts)))
+    rows = [
+        (*row, next(filter(None, map(NAMING.fullmatch, row.cells)), None))
+        for row in read_table(read_lines(file))
+    ]
+    ragged = len({len(cells) for _, cells, named in rows if named}) > 1  # commas that nobody quoted
+    titled: list[bool] = []
+    for line, cells, named in rows:
+        if not named:
+            marks = [cell.lower() in CAPTION_HEADERS for cell in cells]
+            titled = marks if any(marks) else titled
+        elif len(cells) == len(titled):
+            yield _Row(line, named[1], cells[titled.index(True)])
+        else:
+            parts = [
+                named[2] or "",
+                *(cell for cell in cells if not (cell.isdigit() or NAMING.fullmatch(cell))),
+            ]
+            yield _Row(line, named[1], ", ".join(filter(None, parts)) if ragged else max(parts, key=len))
 
 
 class _CocoImage(msgspec.Struct):
