@@ -138,6 +138,7 @@ def test_a_better_candidate_is_promoted_and_one_without_gain_is_not(tmp_path, mo
     monkeypatch.setenv("TANDEM_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(learning, "EPOCHS", 12)
     monkeypatch.setattr(learning, "LEARNING_RATE", 3e-3)
+    monkeypatch.setattr(learning, "KEPT_CHANGE", 1.0)
     # The model first learns to call a bear a wolf, and a fox a dog.
     wrong = [(en, es.replace("oso", "lobo").replace("zorro", "perro")) for en, es in PAIRS]
     with catalogue.installing("toy") as draft:
