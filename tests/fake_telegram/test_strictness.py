@@ -187,8 +187,8 @@ async def test_real_shapes(telegram, bot, alice):
     assert [admin.user.id for admin in await bot.get_chat_administrators(forum.id)] == [alice.id]
 
 
-@pytest.mark.filterwarnings("ignore:.*retry_after")
-async def test_flood_limits_follow_the_clock(telegram, bot):
+async def test_flood_limits_follow_the_clock(telegram, bot, monkeypatch):
+    monkeypatch.setenv("PTB_TIMEDELTA", "1")
     telegram.flood.enforced = True
     group = telegram.group()
     for _ in range(20):
@@ -196,7 +196,7 @@ async def test_flood_limits_follow_the_clock(telegram, bot):
         telegram.clock.advance(1)
     with pytest.raises(RetryAfter) as refusal:
         await bot.send_message(group.id, "a")
-    telegram.clock.advance(refusal.value.retry_after)
+    telegram.clock.advance(refusal.value.retry_after.total_seconds())
     await bot.send_message(group.id, "a")
 
 

@@ -79,6 +79,7 @@ class Network(keras.Model):
         return self.drop(ops.take(self.embedding, ops.reshape(ids, (-1,)), axis=0) * self.config.width**0.5)
 
     def project(self, patches: Tensor) -> Tensor:
+        assert self.projection
         return self.drop(self.projection(patches))
 
     def prepare(self, x: Tensor, real: Tensor) -> list[list[Tensor]]:
@@ -86,7 +87,7 @@ class Network(keras.Model):
         if not self.config.attention_width:
             return [[] for _ in self.decoder]
         memory = normalize(self.encoder_norm, x, real)
-        return [block.attention.prepare(memory, real) for block in self.decoder]
+        return [block.attention.prepare(memory, real) for block in self.decoder if block.attention]
 
     def logits(self, features: Tensor) -> Tensor:
         embedding, bias = (ops.cast(weight, features.dtype) for weight in (self.embedding, self.output_bias))
@@ -120,7 +121,7 @@ class Network(keras.Model):
 
 def _named(layer: layers.Layer, prefix: str) -> Iterator[tuple[str, keras.Variable]]:
     sublayers = [] if isinstance(layer, layers.RNN) else layer._flatten_layers(False, recursive=False)
-    inherited = set()
+    inherited: set[int] = set()
     for sublayer in sublayers:
         inherited.update(map(id, sublayer.weights))
         yield from _named(sublayer, f"{prefix}.{sublayer.name}")
