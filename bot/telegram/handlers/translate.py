@@ -21,6 +21,8 @@ from bot.telegram.delivery.arrival import STALE_SECONDS
 from bot.telegram.turn import Turn
 from translator_core import Translation
 
+UNIVERSAL = ("ok", "okay")  # Everyone understands these, so a group is spared their translation.
+
 
 @dataclass(frozen=True, slots=True)
 class Ask:
@@ -72,7 +74,8 @@ async def translations(turn: Turn, ask: Ask) -> list[Translation]:
     hint = turn.language if own_words else None
     asked = not turn.in_group or ask.trigger != "message"
     results = await turn.conversation.translate(turn.chat, ask.text, ask.to, hint, asked)
-    return [result for result in results if asked or _letters(result.text) != _letters(ask.text.text)]
+    letters = _letters(ask.text.text)
+    return [result for result in results if asked or letters not in (_letters(result.text), *UNIVERSAL)]
 
 
 def origin(turn: Turn, ask: Ask) -> history.Origin:
