@@ -2,23 +2,16 @@
 
 import math
 
-import pytest
 from prometheus_client import REGISTRY
 
 from bot.telegram import transport
 from bot.telegram.delivery import faults, inbox
+from tests import running_bot
 from tests.fake_telegram import Fault
-from tests.running_bot import RunningBot
 
 TEXT = "Thank you very much!"
 
-
-@pytest.fixture
-async def bot(telegram):
-    running = RunningBot(telegram)
-    await running.start()
-    yield running
-    await running.stop()
+bot = running_bot.bot  # in place of this folder's, which is a process
 
 
 def errors(kind):

@@ -36,23 +36,21 @@ class CompiledNetwork:
         for step, rest in self._encoder:
             read, state = self._read(step, outputs[0], real)
             outputs = _run_in_parts(rest, outputs[0], read, real)
-        if not config.classic:
-            state = [np.zeros((len(source), config.width), np.float32)] * config.state_parts
-        return Decoding(
-            self, state * config.decoder_layers, [real, *outputs] if config.attention_width else []
-        )
+        states = state * config.decoder_layers if config.classic else self._zero_states(len(source))
+        return Decoding(self, states, [real, *outputs] if config.attention_width else [])
 
     def look(self, patches: Floats) -> "Decoding":
         """What `encode` is to sentences, for the patches of photos [B, S, features]."""
         assert self._projection
-        config, real = self._config, np.ones(patches.shape[:2], np.float32)
+        real = np.ones(patches.shape[:2], np.float32)
         inputs = [patches.reshape(real.size, -1), real]
         self._projection.resize([array.shape for array in inputs])
         self._projection.run(inputs)
-        states = (
-            [np.zeros((len(real), config.width), np.float32)] * config.state_parts * config.decoder_layers
-        )
-        return Decoding(self, states, [real, *self._projection.copies()])
+        return Decoding(self, self._zero_states(len(real)), [real, *self._projection.copies()])
+
+    def _zero_states(self, batch: int) -> list[Floats]:
+        config = self._config
+        return [np.zeros((batch, config.width), np.float32)] * (config.state_parts * config.decoder_layers)
 
     def _read(self, graph: Graph, x: Floats, real: Floats) -> tuple[Floats, list[Floats]]:
         """Runs a recurrent layer over x [B * S, D]. Also returns its state after each last real token."""
